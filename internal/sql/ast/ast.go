@@ -1,0 +1,155 @@
+// Package ast is the tree of wenshu's query language: a PostgreSQL-style SELECT
+// with one meaning on every engine. The parser and the metric compiler build
+// it; only the dialect printer turns it into text.
+//
+// Nodes are never changed once built, so one node may stand in several places
+// of a tree, and in several trees.
+package ast
+
+import "wenshu/internal/table"
+
+// Select is a query: either one SELECT or, if Set is not nil, a set operation.
+// With, OrderBy, Limit and Offset apply to both.
+type Select struct {
+	With []CTE
+	Set  *SetOp
+
+	Distinct bool
+	Items    []Item
+	From     Source // nil if there is none
+	Where    Expr
+	GroupBy  []Expr
+	Having   Expr
+
+	OrderBy []Order
+	Limit   *int64
+	Offset  int64
+}
+
+// CTE is a named query of a WITH clause.
+type CTE struct {
+	Name  string
+	Query *Select
+}
+
+// SetOp combines two queries.
+type SetOp struct {
+	Op          string // UNION, INTERSECT or EXCEPT
+	All         bool
+	Left, Right *Select
+}
+
+// Item is an output column.
+type Item struct {
+	Expr  Expr
+	Alias string
+}
+
+// Order is a sort key. NULLs come last in both directions.
+type Order struct {
+	Expr Expr
+	Desc bool
+}
+
+// Source is what FROM reads: a *Table, *Derived or *Join.
+type Source interface{ source() }
+
+// Table names a table, a view or a CTE.
+type Table struct {
+	Schema, Name, Alias string
+	Pos                 int
+}
+
+// Derived is a subquery in FROM.
+type Derived struct {
+	Query *Select
+	Alias string
+}
+
+// Join joins two sources, by On or by Using.
+type Join struct {
+	Kind        string // INNER, LEFT, RIGHT, FULL or CROSS
+	Left, Right Source
+	On          Expr
+	Using       []string
+}
+
+func (*Table) source()   {}
+func (*Derived) source() {}
+func (*Join) source()    {}
+
+// Expr is an expression: a pointer to one of the types below.
+type Expr interface{ expr() }
+
+// Column refers to a column, or in ORDER BY to an output column.
+type Column struct {
+	Table, Name string
+	Pos         int
+}
+
+// Star is * or table.* among the items.
+type Star struct{ Table string }
+
+// Literal is a constant, spelt as [table.Type.Format] spells it. The zero value is NULL.
+type Literal struct {
+	Type  table.Type
+	Value string
+}
+
+// Interval is a constant span that is added to or subtracted from a date.
+type Interval struct {
+	N    int
+	Unit string // year, month, day, hour, minute or second
+}
+
+// Call applies an operator or a function, named in lower case.
+//
+// The operators are + - * / % || = <> < <= > >=, "neg", "and" and "or" (two or
+// more arguments), "not", "is null", "is distinct from", "like", "ilike" and
+// "in" (the value, then the list). count(*) is "count" with no argument.
+type Call struct {
+	Name     string
+	Args     []Expr
+	Distinct bool    // of an aggregate
+	Filter   Expr    // of an aggregate
+	Over     *Window // nil unless this is a window function
+	Pos      int
+}
+
+// Window is an OVER clause.
+type Window struct {
+	PartitionBy []Expr
+	OrderBy     []Order
+}
+
+// Case is a searched CASE.
+type Case struct {
+	Whens []When
+	Else  Expr
+}
+
+// When is a branch of a Case.
+type When struct{ If, Then Expr }
+
+// Cast converts a value.
+type Cast struct {
+	Expr Expr
+	To   table.Type
+}
+
+// Subquery is a query used as a value. With Exists it tests for any row; with
+// In it tests whether that value is among the rows; otherwise it is scalar.
+type Subquery struct {
+	Query  *Select
+	Exists bool
+	In     Expr
+}
+
+func (*Column) expr()   {}
+func (*Star) expr()     {}
+func (*Literal) expr()  {}
+func (*Interval) expr() {}
+func (*Call) expr()     {}
+func (*Case) expr()     {}
+func (*Cast) expr()     {}
+func (*Subquery) expr() {}
