@@ -1,36 +1,31 @@
-// Package period holds a project's calendar and reads time phrases under it.
+// Package period holds a project's calendar and reads time phrases, Chinese and
+// English, under its conventions. Every date is a civil day: a time.Time at
+// midnight UTC. Nothing depends on the process's time zone.
+//
+// A text is split into numbers, words and characters (token.go). A chart parser
+// (parse.go) finds every run of them that fits a table of rules (grammar.go).
+// A rule's action gives the run its meaning as a node: a fixed period, or one
+// that floats, such as "March", until a frame, the other end of a range or today
+// pins it down (node.go, spot.go, stretch.go). All parses are kept, and a phrase
+// whose parses name different days is refused as ambiguous.
 package period
 
 import (
-	"cmp"
 	"time"
 	_ "time/tzdata" // hosts and containers may have no zone files
-
-	"github.com/shopspring/decimal"
-
-	"wenshu/internal/fault"
-	"wenshu/internal/lang"
 )
 
 // Calendar is a project's conventions about time. It is safe for concurrent use.
 type Calendar struct {
-	zone          *time.Location
-	weekStart     time.Weekday
-	fiscalStart   time.Month
-	plainFiscal   bool
-	lag           int
-	defaultPeriod string
-}
-
-// NewCalendar checks cfg.
-func NewCalendar(cfg Config) (*Calendar, error) {
-	zone, err := time.LoadLocation(cmp.Or(cfg.Timezone, "Asia/Shanghai"))
-	c := &Calendar{zone: zone, weekStart: time.Monday, fiscalStart: time.Month(max(1, cfg.FiscalYearStart)),
-		plainFiscal: cfg.PlainPeriods == "fiscal", defaultPeriod: cfg.DefaultPeriod}
-	if cfg.DataThrough == "yesterday" {
-		c.lag = 1
-	}
-	return c, err
+	zone           *time.Location
+	weekStart      time.Weekday
+	fiscalStart    time.Month
+	fiscalNameLead int // a fiscal year's number less that of the year it starts in
+	plainFiscal    bool
+	lag            int // days by which the data trails today
+	counting       counting
+	defaultPeriod  string
+	names          grammar
 }
 
 // Zone returns the time zone that decides what day it is.
@@ -86,38 +81,3 @@ func (c *Calendar) Floor(day time.Time, u Unit) time.Time {
 
 // daysFrom returns the days from one weekday to the next to, 0 to 6.
 func daysFrom(from, to time.Weekday) int { return int(to-from+7) % 7 }
-
-// BucketLabel names the bucket that holds day.
-func (c *Calendar) BucketLabel(day time.Time, u Unit) lang.Text {
-	s := c.Floor(day, u).Format(time.DateOnly)
-	return lang.Text{En: s, Zh: s}
-}
-
-// Period is what a time phrase means at one moment.
-type Period struct {
-	Range
-	Whole    Range
-	Unit     Unit
-	Previous Shift
-	YearAgo  Shift
-	Floating bool
-	Dated    bool
-	Label    lang.Text
-}
-
-// Match is a time phrase at the byte offsets [Start, End) of a text.
-type Match struct {
-	Start, End int
-	Period     Period
-}
-
-// Resolve returns the period that the whole of phrase names.
-func (c *Calendar) Resolve(phrase string, _ time.Time) (Period, error) {
-	return Period{}, fault.New(fault.UnknownPeriod, "unknown period %q", "无法识别时间 %q", phrase)
-}
-
-// Find returns every span of text that is a time phrase.
-func (c *Calendar) Find(string, time.Time) []Match { return nil }
-
-// Number returns the number that text begins with and its length in bytes.
-func Number(string) (value decimal.Decimal, length int) { return decimal.Zero, 0 }
