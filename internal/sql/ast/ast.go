@@ -28,8 +28,9 @@ type Select struct {
 
 // CTE is a named query of a WITH clause.
 type CTE struct {
-	Name  string
-	Query *Select
+	Name    string
+	Query   *Select
+	Columns []string // new names for the first columns
 }
 
 // SetOp combines two queries.
@@ -45,10 +46,12 @@ type Item struct {
 	Alias string
 }
 
-// Order is a sort key. NULLs come last in both directions.
+// Order is a sort key. NULLs come last in both directions, unless NullsFirst.
+// In a Select's OrderBy and GroupBy, an integer literal is an item's position.
 type Order struct {
-	Expr Expr
-	Desc bool
+	Expr       Expr
+	Desc       bool
+	NullsFirst bool
 }
 
 // Source is what FROM reads: a *Table, *Derived or *Join.
@@ -62,8 +65,9 @@ type Table struct {
 
 // Derived is a subquery in FROM.
 type Derived struct {
-	Query *Select
-	Alias string
+	Query   *Select
+	Alias   string
+	Columns []string // new names for the first columns
 }
 
 // Join joins two sources, by On or by Using.
@@ -120,7 +124,12 @@ type Call struct {
 type Window struct {
 	PartitionBy []Expr
 	OrderBy     []Order
+	Frame       *Frame // nil: up to the last row that ties with the current one
 }
+
+// Frame is the rows that a window function sees, as offsets from the current
+// row: negative before it, positive after it, nil for no bound.
+type Frame struct{ From, To *int64 }
 
 // Case is a searched CASE.
 type Case struct {
@@ -135,6 +144,9 @@ type When struct{ If, Then Expr }
 type Cast struct {
 	Expr Expr
 	To   table.Type
+
+	Precision, Scale int // of a decimal; a Precision of 0 keeps the value's digits
+	Pos              int
 }
 
 // Subquery is a query used as a value. With Exists it tests for any row; with
