@@ -3,7 +3,7 @@
 // midnight UTC. Nothing depends on the process's time zone.
 //
 // A text is split into numbers, words and characters (token.go). A chart parser
-// (parse.go) finds every run of them that fits a table of rules (grammar.go).
+// (parse.go) finds every run of them that fits a table of rules (grammar*.go).
 // A rule's action gives the run its meaning as a node: a fixed period, or one
 // that floats, such as "March", until a frame, the other end of a range or today
 // pins it down (node.go, spot.go, stretch.go). All parses are kept, and a phrase

@@ -44,7 +44,7 @@ func (c *Calendar) Find(text string, now time.Time) []Match {
 }
 
 var (
-	recurring   = strings.Fields("每 每个 每年 每月 每个月 每周 每逢 农历 阴历 every each")
+	qualifiers  = strings.Fields("每 每个 每年 每月 每个月 每周 每逢 农历 阴历 every each black good cyber") // a floating period after one is not the latest
 	ranking     = strings.Fields("top bottom 第")
 	beforeMay   = strings.Fields("in for of on during from since to through until between and or vs versus with than about , . :")
 	afterModal  = strings.Fields("i we you be have not")
@@ -64,7 +64,7 @@ func (c *chart) standsAlone(start int, f reading) bool {
 		}
 	}
 	switch {
-	case f.floating && endsInWord(before, recurring), first.kinds != nil && endsInWord(before, ranking) && !hasHan(phrase):
+	case f.floating && endsInWord(before, qualifiers), first.kinds != nil && endsInWord(before, ranking) && !hasHan(phrase):
 		return false
 	case phrase == "may":
 		opens := start == 0 || endsInWord(before, beforeMay) || hasHan(c.tokens[start-1].text)
@@ -96,6 +96,6 @@ func endsInWord(text string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		rest, ok := strings.CutSuffix(text, word)
 		previous, _ := utf8.DecodeLastRuneInString(rest)
-		return ok && (!isLetter(rune(word[0])) || word[0] >= utf8.RuneSelf || !isLetter(previous))
+		return ok && (prefixLen(word, isLetter) == 0 || !isLetter(previous))
 	})
 }

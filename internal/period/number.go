@@ -97,7 +97,7 @@ func multiplier(text string) (scale int64, length int) {
 }
 
 // notNumerals are everyday words that begin with a numeral character.
-var notNumerals = strings.Fields("一共 一般 一起 一直 一下 一些 一样 一定 一致 一律 千克 千米 千瓦 百分 零售")
+var notNumerals = strings.Fields("一共 千克 千米 千瓦 百分 零售")
 
 // numeralValue returns the value of a Chinese digit or unit, or -1.
 func numeralValue(r rune) int64 {

@@ -1,9 +1,6 @@
 package period
 
-import (
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // A rule makes a head symbol from a pattern: elements separated by spaces, each
 // a choice a|b, optional if it ends in ?. A capitalised choice is a symbol; any
@@ -59,7 +56,7 @@ func compile(rules []rule) grammar {
 			var e element
 			field, e.optional = strings.CutSuffix(field, "?")
 			for text := range strings.SplitSeq(field, "|") {
-				if unicode.IsUpper(rune(text[0])) && text[0] <= unicode.MaxASCII {
+				if 'A' <= text[0] && text[0] <= 'Z' {
 					e.choices = append(e.choices, choice{symbol: text})
 				} else {
 					e.choices = append(e.choices, literalChoice(strings.ReplaceAll(text, "_", " ")))
@@ -132,9 +129,13 @@ func (r *reader) parse(text string) *chart {
 	return c
 }
 
+// spells reports whether words begin at a token. A space breaks a Chinese word.
 func (c *chart) spells(at int, words []string) bool {
 	for i, word := range words {
 		if at+i >= len(c.tokens) || c.tokens[at+i].text != word {
+			return false
+		}
+		if i > 0 && c.tokens[at+i-1].end < c.tokens[at+i].start && hasHan(word) && hasHan(words[i-1]) {
 			return false
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 )
 
 type publicCase struct{ ID, Text, Now, Start, End, Kind string }
@@ -32,7 +31,7 @@ func TestPublicPhrases(t *testing.T) {
 	if dir == "" {
 		t.Skip("WENSHU_TEST_DATASETS is not set")
 	}
-	c := calendar(t, Config{})
+	c := calendar(t, "default")
 	var all, allRight, scored, right int
 	for _, file := range []string{"jionlp", "recognizers_zh", "recognizers_en"} {
 		data, err := os.ReadFile(filepath.Join(dir, "public", "time", file+".jsonl"))
@@ -79,36 +78,4 @@ func setAside(pc publicCase) string {
 		}
 	}
 	return ""
-}
-
-func calendar(t testing.TB, cfg Config) *Calendar {
-	t.Helper()
-	c, err := NewCalendar(cfg)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-func day(iso string) time.Time {
-	d, err := time.Parse(time.DateOnly, iso)
-	if err != nil {
-		panic(err)
-	}
-	return d
-}
-
-// show writes the first and last days of r, or the only one.
-func show(r Range) string {
-	var first, last string
-	if !r.Start.IsZero() {
-		first = r.Start.Format(time.DateOnly)
-	}
-	if !r.End.IsZero() {
-		last = r.last().Format(time.DateOnly)
-	}
-	if first == last {
-		return first
-	}
-	return first + ".." + last
 }

@@ -16,7 +16,7 @@ type span struct {
 	unit      Unit      // set if it was named as one bucket
 	toDate    bool      // it stops where the data does
 	fiscal    bool      // it was named as a fiscal year or part of one
-	irregular bool      // no shift leads to the period before it
+	irregular bool      // it is no bucket, and no shift leads to the period before it
 	previous  Shift     // if not the usual one
 	yearAgo   Shift     // if not twelve months
 	label     lang.Text // if not made from the dates
@@ -111,16 +111,16 @@ func (r *reader) period(s span) Period {
 	if s.open() {
 		return p
 	}
+	p.YearAgo = cmp.Or(s.yearAgo, Year.Step())
+	if s.irregular && s.Days() > 1 {
+		return p
+	}
 	for _, u := range []Unit{s.unit, Day, Week, Month, r.Plain(Quarter), r.Plain(Year), Quarter, Year, FiscalQuarter, FiscalYear} {
 		if u != "" && r.bucket(s.Start, u, 0).Range == s.Range {
 			p.Unit = u
 			break
 		}
 	}
-	p.YearAgo = cmp.Or(s.yearAgo, Year.Step())
 	p.Previous = cmp.Or(s.previous, p.Unit.Step(), Shift{Months: s.months()}, Shift{Days: s.Days()})
-	if s.irregular && p.Unit != Day {
-		p.Previous = Shift{}
-	}
 	return p
 }

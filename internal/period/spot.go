@@ -39,6 +39,12 @@ func (r *reader) fullYear(twoDigits int) int {
 	return limit - (limit-twoDigits)%100
 }
 
+// likelyYear reports whether two digits before 年 are more likely a year than a number of years.
+func (r *reader) likelyYear(year int) bool {
+	age := r.today.Year() - year
+	return age >= -1 && age < 10
+}
+
 // relative is the bucket offset buckets from the current one, which runs to date.
 func (r *reader) relative(unit *node, offset int) *node {
 	isYear := unit.unit.Step() == Year.Step()
@@ -80,6 +86,9 @@ func (r *reader) counted(n int, u Unit, how counting) span {
 		end = r.dataEnd
 	}
 	start := u.Step().times(-n).Forward(end)
+	if u.Step().Months > 0 && start.Day() < end.Day() { // the month up to 30 March starts on 1 March
+		start = addDays(start, 1)
+	}
 	return span{Range: Range{start, end}, toDate: how == countCurrent, previous: u.Step().times(n)}
 }
 

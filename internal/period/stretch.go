@@ -12,6 +12,8 @@ import (
 func (r *reader) between(a, b *node) *node {
 	var from, to span
 	switch {
+	case b.cycle == "" && b.unit == Day && r.eval(b).toDate: // "to today" is "to date"
+		return r.since(a).withRisk(safe)
 	case b.cycle == "" && a.cycle == "":
 		from, to = r.eval(a), r.eval(b)
 	case a.cycle != "" && (b.cycle == "" || a.cycle.Step().Months < b.cycle.Step().Months):

@@ -66,6 +66,10 @@ func scan(text string, r rune) (t token, length int) {
 	default:
 		var values []int64
 		values, length = numerals(text)
+		if length == 0 && numeralValue(r) >= 0 { // an everyday word: 上周一共 has no Monday
+			_, size := utf8.DecodeRuneInString(text[utf8.RuneLen(r):])
+			return t, utf8.RuneLen(r) + size
+		}
 		if text[:length] == "两" { // counts things, but is never a month or a day
 			break
 		}
