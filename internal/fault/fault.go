@@ -19,6 +19,7 @@ const (
 	BadProject  Code = "bad_project"
 
 	UnknownPeriod    Code = "unknown_period"
+	NeedsPeriod      Code = "needs_period"
 	UnknownMetric    Code = "unknown_metric"
 	UnknownDimension Code = "unknown_dimension"
 	UnknownValue     Code = "unknown_value"

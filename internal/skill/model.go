@@ -1,0 +1,251 @@
+// Package skill loads a project's skills into one semantic model: tables joined
+// many-to-one, and the dimensions, metrics and terms defined on them.
+//
+// Loading needs no database. Every expression is parsed, its computed columns
+// are inlined, and each column is qualified by the name of its model table, so
+// the metric compiler can use expressions as they are.
+package skill
+
+import (
+	"slices"
+	"strings"
+
+	"wenshu/internal/fault"
+	"wenshu/internal/lang"
+	"wenshu/internal/period"
+	"wenshu/internal/sql/ast"
+)
+
+// Model is every skill of a project. Names are unique across it, so one skill
+// can use another's tables. Lists keep the order of the files.
+type Model struct {
+	Skills     []*Skill
+	Tables     []*Table
+	Dimensions []*Dimension
+	Metrics    []*Metric
+	Terms      []*Term
+	Prefer     []*Dimension // breaks ties between dimensions that share a word
+	Digest     string       // changes when any definition does
+
+	tables     map[string]*Table
+	dimensions map[string]*Dimension
+	metrics    map[string]*Metric
+	terms      map[string]*Term
+}
+
+// Table returns the table of that name, or nil.
+func (m *Model) Table(name string) *Table { return m.tables[name] }
+
+// Dimension returns the dimension of that name, or nil.
+func (m *Model) Dimension(name string) *Dimension { return m.dimensions[name] }
+
+// Metric returns the metric of that name, or nil.
+func (m *Model) Metric(name string) *Metric { return m.metrics[name] }
+
+// Term returns the term of that name, or nil.
+func (m *Model) Term(name string) *Term { return m.terms[name] }
+
+// Skill is one folder under skills/.
+type Skill struct {
+	Name, Description, Version string
+	Notes                      string // the body of SKILL.md
+	DefaultMetric              *Metric
+	DefaultQuantity            *Metric
+	Questions                  []Question
+}
+
+// Question is a sample question.
+type Question struct {
+	Text  string
+	Place fault.Place
+}
+
+// Names are what a metric, dimension or term is called.
+type Names struct {
+	Name        string
+	Label       lang.Text
+	Synonyms    []string
+	Description string
+	Skill       *Skill
+	Place       fault.Place
+}
+
+// Words returns every name.
+func (n *Names) Words() []string {
+	words := []string{n.Name}
+	for _, w := range slices.Concat([]string{n.Label.Zh, n.Label.En}, n.Synonyms) {
+		if !slices.Contains(words, w) {
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+// Table is a table of the database in one role.
+type Table struct {
+	Name    string
+	Source  string
+	From    ast.Source // aliased as Name
+	Key     []ast.Expr
+	Time    *Time       // nil if rows have no time
+	Grain   period.Unit // empty unless rows stand for whole periods
+	Filter  ast.Expr
+	Cascade bool // rows that point to a filtered-out row do not exist either
+	Joins   []*Join
+	Details []*Table // tables whose rows are parts of this one's, and share their time
+	Place   fault.Place
+
+	paths map[*Table][]*Join
+}
+
+// Join leads from many rows to at most one.
+type Join struct {
+	From, To      *Table
+	Columns, Keys []ast.Expr // of From and of To
+	DropUnmatched bool
+	Place         fault.Place
+}
+
+// Dimension is something to group or filter by.
+type Dimension struct {
+	Names
+	Exprs     []ast.Expr // a metric uses the first that it reaches
+	Entity    *Table     // the table whose rows this names, or nil
+	Codes     []Code
+	Groups    []Group
+	Aliases   map[string][]string // by value, label or group
+	Verbs     []string
+	DropNulls bool
+	Indexed   bool // its values are to be read from the data
+}
+
+// Code is a stored value that people see under a label.
+type Code struct{ Stored, Label string }
+
+// Group is a named set of values or labels.
+type Group struct {
+	Name    string
+	Members []string
+}
+
+// Members returns the values in the named group, or nil if there is no such group.
+func (d *Dimension) Members(name string) []string {
+	for _, g := range d.Groups {
+		if g.Name == name {
+			return g.Members
+		}
+	}
+	return nil
+}
+
+// Stored returns what the database holds for the given values, labels and groups.
+func (d *Dimension) Stored(values ...string) []string {
+	var stored []string
+	for _, value := range values {
+		members := d.Members(value)
+		if members == nil {
+			members = []string{value}
+		}
+		for _, member := range members {
+			n := len(stored)
+			for _, c := range d.Codes {
+				if c.Label == member {
+					stored = append(stored, c.Stored)
+				}
+			}
+			if len(stored) == n {
+				stored = append(stored, member)
+			}
+		}
+	}
+	return stored
+}
+
+// Disjoint reports whether no two of the values, labels and groups overlap.
+func (d *Dimension) Disjoint(values []string) bool {
+	stored := d.Stored(values...)
+	return len(stored) == len(slices.Compact(slices.Sorted(slices.Values(stored))))
+}
+
+// SharesColumn reports whether d and other read a column in common.
+func (d *Dimension) SharesColumn(other *Dimension) bool {
+	read, shared := map[ast.Column]bool{}, false
+	for i, e := range slices.Concat(d.Exprs, other.Exprs) {
+		ast.Walk(e, func(e ast.Expr) {
+			if c, ok := e.(*ast.Column); ok && i < len(d.Exprs) {
+				read[*c] = true
+			} else if ok && read[*c] {
+				shared = true
+			}
+		})
+	}
+	return shared
+}
+
+// Format says how a figure is written.
+type Format string
+
+// The formats.
+const (
+	Number  Format = "number"
+	Money   Format = "money"
+	Percent Format = "percent" // of a fraction
+)
+
+// Metric is a figure: an aggregate over one table, or a formula over other metrics.
+type Metric struct {
+	Names
+	Definition    string // Description, or else the expression as written
+	Unit          string
+	Format        Format
+	Verbs, Counts []string
+	Hidden        bool
+
+	Formula ast.Expr  // its columns are names of metrics; nil for an aggregate
+	Leaves  []*Metric // the aggregates that it is made of; itself, if it is one
+
+	Table    *Table
+	Expr     ast.Expr
+	Filter   ast.Expr
+	Defaults []Default
+	Times    []*Time // all must fall in the period
+	Per      ast.Expr
+	Snapshot bool
+	AllTime  bool
+
+	Kind Kind
+}
+
+// Any reports whether test holds for any of the metric's leaves.
+func (m *Metric) Any(test func(leaf *Metric) bool) bool { return slices.ContainsFunc(m.Leaves, test) }
+
+// Scaled reports whether the unit is itself a multiple, such as 万元.
+func (m *Metric) Scaled() bool {
+	return strings.ContainsAny(m.Unit, "百千万亿") && m.Unit != "千克" && m.Unit != "千米"
+}
+
+// DefaultOn returns the aggregate's default filter that a value of d would replace, or nil.
+func (m *Metric) DefaultOn(d *Dimension) *Default {
+	if i := slices.IndexFunc(m.Defaults, func(own Default) bool { return own.Dimension.SharesColumn(d) }); i >= 0 {
+		return &m.Defaults[i]
+	}
+	return nil
+}
+
+// Default is a filter that a question can replace.
+type Default struct {
+	Dimension *Dimension
+	Values    []string
+}
+
+// Term is a word that stands for a condition on rows, or for a threshold on a metric.
+type Term struct {
+	Names
+	Expr ast.Expr // nil for a threshold
+
+	Metric    *Metric
+	Op, Value string
+}
+
+// Exprs returns the condition as a list, like a dimension's expressions.
+func (t *Term) Exprs() []ast.Expr { return []ast.Expr{t.Expr} }
