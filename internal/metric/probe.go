@@ -1,0 +1,55 @@
+package metric
+
+import (
+	"slices"
+	"time"
+
+	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
+)
+
+// Probes are the queries that learn about a model's data, rather than answer a question.
+
+// Times returns the time columns that the plan's periods apply to, once each.
+// Plans, such as targets, are left out if there are facts: they say nothing of freshness.
+func (p *Plan) Times() []*skill.Time {
+	var times []*skill.Time
+	for _, leaf := range p.leaves {
+		if len(leaf.Times) > 0 && !slices.ContainsFunc(times, func(t *skill.Time) bool { return ast.Equal(t.Expr, leaf.Times[0].Expr) }) {
+			times = append(times, leaf.Times[0])
+		}
+	}
+	if facts := slices.DeleteFunc(slices.Clone(times), func(t *skill.Time) bool { return t.Grain != "" }); len(facts) > 0 {
+		return facts
+	}
+	return times
+}
+
+// Extent selects the first and last dates in a time column.
+func Extent(model *skill.Model, t *skill.Time, zone *time.Location) *ast.Select {
+	items := []ast.Item{{Expr: t.Date(ast.Fn("min", t.Expr)), Alias: "first"}, {Expr: t.Date(ast.Fn("max", t.Expr)), Alias: "last"}}
+	return read(model, t.Table, items, t.IsSet(zone))
+}
+
+// Values selects the values of a dimension's expression, each with its number of rows.
+func Values(model *skill.Model, e ast.Expr) *ast.Select {
+	items := []ast.Item{{Expr: e, Alias: "value"}, {Expr: ast.Fn("count"), Alias: "rows"}}
+	return grouped(read(model, model.Home(e), items, isSet(e)), 1)
+}
+
+// Duplicates selects a row if some rows of t share the values of key.
+func Duplicates(model *skill.Model, t *skill.Table, key []ast.Expr) *ast.Select {
+	var items []ast.Item
+	var set []ast.Expr
+	for _, e := range key {
+		items, set = append(items, ast.Item{Expr: e}), append(set, isSet(e))
+	}
+	s := grouped(read(model, t, items, set...), len(items))
+	s.Having, s.Limit = ast.Fn(">", ast.Fn("count"), ast.Int(1)), new(int64(1))
+	return s
+}
+
+// Rows selects an expression from each row of t.
+func Rows(model *skill.Model, t *skill.Table, e ast.Expr) *ast.Select {
+	return read(model, t, []ast.Item{{Expr: e}})
+}
