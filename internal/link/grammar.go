@@ -1,0 +1,147 @@
+package link
+
+import (
+	"slices"
+	"sync"
+)
+
+// rule gives a meaning to the phrases that its pattern matches. fill may refuse
+// a phrase, before it changes the frame.
+type rule struct {
+	pattern string
+	fill    func(f *frame, p phrase) bool
+}
+
+const (
+	values    = "value (this? dimension|tail)? (and|plus|versus|stop? value dimension|tail?)*"
+	dimension = "(entity located?)? dimension (this? entity)?"
+	quantity  = "percentof? number percent|money|counted|counter? counted?"
+)
+
+// rules is the grammar. Its tags are those of words/*.yaml, and those that the
+// skills and the calendar give: metric, dimension, entity, value, term, verb,
+// marker, counted, period and number. At each position the longest phrase wins,
+// and among equals the first rule.
+var rules = []rule{
+	// Metrics.
+	{"metric", (*frame).figure},
+	{"light|by metric", (*frame).figure},
+	{"verb|light? howmuch|numberof counter? metric", (*frame).figure},
+	{"verb? howmuch|numberof counted|money|counter*", (*frame).figure},
+	{"light howmuch counted|money|counter counted*", (*frame).figure},
+	{"metric be? reach howmuch counted|money|counter?", (*frame).figure},
+	{"verb? counted counted* total? count", (*frame).figure},
+	{"verb total? amount", (*frame).figure},
+	{"count|amount", (*frame).figure},
+
+	// Filters.
+	{"not? marker? " + values + " entity? except|marker? suffix?", (*frame).filter},
+	{"not? dimension be? " + values + " except?", (*frame).filter},
+	{"entity located? prep|from|marker " + values, (*frame).filter},
+	{"not|un? term entity? except?", (*frame).term},
+	{"dimension be? gt|ge|lt|le " + quantity, (*frame).numericFilter},
+	{"dimension be|prep? " + quantity + " orabove|orbelow", (*frame).numericFilter},
+
+	// Groupings.
+	{"marker? by? each " + dimension + " (and|cross each? dimension)*", (*frame).group},
+	{"marker? by " + dimension + " (and|cross by? dimension)*", (*frame).group},
+	{"dimension (cross dimension)* cross dimension", (*frame).group},
+	{"marker? which counter? " + dimension, (*frame).group},
+	{"other|all each? dimension", (*frame).group},
+	{"number counter? dimension", (*frame).group},
+	{"it|this counter? dimension", (*frame).pronoun},
+	{"counted", (*frame).nounAsFigure},
+	{"located|marker? (entity located?)? dimension", (*frame).group},
+
+	// Time.
+	{"period (suffix? end)?", (*frame).period},
+	{"end period", (*frame).period},
+	{"by|each each? counter? unit end?", (*frame).grain},
+	{"which counter? unit", (*frame).grain},
+	{"number counter? unit", (*frame).grain},
+	{"unit end?", (*frame).grain},
+	{"by? grain", (*frame).grain},
+	{"by? mean", (*frame).perUnit},
+
+	// Comparisons.
+	{"than? unit? compare|step|prior", (*frame).compare},
+	{"and|than compare|prior versus", (*frame).compare},
+	{"than same? period same? versus?", (*frame).compare},
+	{"and period same? versus", (*frame).compare},
+	{"period same", (*frame).compare},
+	{"by? rise|fall|change share?", (*frame).change},
+
+	// Shares, ranks and thresholds.
+	{"by? takes|share", (*frame).share},
+	{"highest|lowest|best|worst|fastest", (*frame).superlative},
+	{"highest|lowest counted", (*frame).superlative},
+	{"top|bottom number counter?", (*frame).top},
+	{"bottom? nth number counter|low|more?", (*frame).top},
+	{"which? number counter?", (*frame).howMany},
+	{"ranking|descending|ascending briefly?", (*frame).sorted},
+	{"gt|ge|lt|le " + quantity, (*frame).threshold},
+	{quantity + " orabove|orbelow", (*frame).threshold},
+
+	// Follow-ups.
+	{"not metric", (*frame).drop},
+	{"metric|value|period instead", (*frame).drop},
+	{"any|all dimension", (*frame).drop},
+
+	// Single words.
+	{"verb", (*frame).verb},
+	{"then|only", (*frame).opening},
+	{"and", (*frame).conjunction},
+	{"stop|with", (*frame).stop},
+	{"prep|from|origin", (*frame).preposition},
+	{"inside|among|suffix", (*frame).postposition},
+	{"split|versus briefly?", (*frame).word},
+	{"apart|together|total|whole|trend|running|average|now|sofar|ever|end|weekend|weekdays|more|howpercent", (*frame).word},
+	{"name|define|which|ne|instead|also|that|it", (*frame).word},
+	{"show briefly?", (*frame).nothing},
+	{"be|did", (*frame).nothing},
+}
+
+var patterns = sync.OnceValue(func() []pattern {
+	compiled := make([]pattern, len(rules))
+	for i, r := range rules {
+		compiled[i] = compile(r.pattern)
+	}
+	return compiled
+})
+
+// maxTokens is the length of the longest question that is read directly.
+const maxTokens = 80
+
+// parse reads tokens into a frame, phrase by phrase.
+func parse(text string, tokens []token) (*frame, error) {
+	type match struct {
+		phrase
+		fill func(*frame, phrase) bool
+	}
+	if len(tokens) > maxTokens {
+		return nil, unclear{}
+	}
+	f := &frame{flags: map[string][]place{}}
+	for len(tokens) > 0 {
+		var matches []match
+		for i, p := range patterns() {
+			p(tokens, nil, func(p phrase) { matches = append(matches, match{p, rules[i].fill}) })
+		}
+		slices.SortStableFunc(matches, func(a, b match) int { return len(b.phrase) - len(a.phrase) })
+		chosen := slices.IndexFunc(matches, func(m match) bool {
+			n := len(m.phrase)
+			if f.next = nil; n < len(tokens) {
+				f.next = &tokens[n]
+			}
+			f.here.kind, f.here.text = aWord, text[tokens[0].start:tokens[n-1].end]
+			return m.fill(f, m.phrase)
+		})
+		if chosen < 0 {
+			return nil, unclear{tokens[0].text}
+		}
+		n := len(matches[chosen].phrase)
+		f.places, f.prev, tokens = append(f.places, f.here), &tokens[n-1], tokens[n:]
+		f.here.at++
+	}
+	return f, nil
+}

@@ -1,0 +1,150 @@
+// Package link finds the periods, metrics, dimensions and values in a question,
+// and reads the question as a metric query when it can do so with no model.
+//
+// A question is cut into known words in each way that needs the fewest. Each way
+// is parsed into phrases (grammar.go) that fill the slots of a frame, and the
+// frame is read into a query (reader.go). There is an answer only if every word
+// has a meaning where it stands, and every way that has one gives the same query.
+// Whatever is in doubt goes to the model, with the spans as hints.
+//
+// Function words are data, in words/. Business words come from the skills and the
+// value index, so a Linker knows only what its user may see.
+package link
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"wenshu/internal/metric"
+	"wenshu/internal/period"
+	"wenshu/internal/skill"
+)
+
+// Linker reads questions for one user. It is safe for concurrent use.
+type Linker struct {
+	model    *skill.Model
+	calendar *period.Calendar
+	index    Values
+	words    *vocabulary
+}
+
+// New returns a Linker over the part of a project that a user may see.
+func New(model *skill.Model, calendar *period.Calendar, index Values) *Linker {
+	return &Linker{model, calendar, index, newVocabulary(model, index)}
+}
+
+// Reading is what was understood of a question.
+type Reading struct {
+	Query   *metric.Query // nil unless the whole question was read, in one way
+	Spans   []Span        // in order
+	Unknown []string      // words that are in no vocabulary
+	Unclear string        // if there are none: a phrase with no meaning where it stands, or with two; may be empty
+}
+
+// Span is a stretch of a question, with all that it may mean. Its text is normalised.
+type Span struct {
+	Text       string
+	Period     *period.Period
+	Metrics    []*skill.Metric // by name
+	Implied    []*skill.Metric // by verb or unit
+	Dimensions []*skill.Dimension
+	Values     []Value
+	Terms      []*skill.Term
+	Number     string
+	Tags       []string // those of a function word, as in words/*.yaml
+}
+
+// Read reads a question asked at now. last is the turn before it, or nil.
+func (l *Linker) Read(question string, now time.Time, last *Turn) Reading {
+	text := normalize(question)
+	senses := l.lattice(text, now)
+	ways, all := segmentations(text, senses)
+	reading := Reading{Spans: spans(ways[0], senses), Unknown: unknownWords(text, ways[0])}
+	if reading.Unknown != nil || !all {
+		return reading
+	}
+	for _, way := range ways {
+		q, err := l.read(text, way, now, last)
+		switch stuck, _ := errors.AsType[unclear](err); {
+		case err != nil && reading.Query == nil && reading.Unclear == "":
+			reading.Unclear = stuck.text
+		case err != nil:
+		case reading.Query == nil:
+			reading.Query, reading.Unclear = q, ""
+		case !reflect.DeepEqual(q, reading.Query):
+			reading.Query, reading.Unclear = nil, differing(ways[0], way)
+			return reading
+		}
+	}
+	return reading
+}
+
+// differing returns the first word that two ways read differently.
+func differing(a, b []token) string {
+	for i := range a {
+		if a[i].end != b[i].end || !slices.Equal(a[i].tags, b[i].tags) {
+			return a[i].text
+		}
+	}
+	return ""
+}
+
+func spans(way []token, senses [][]token) []Span {
+	var spans []Span
+	for _, t := range way {
+		s := Span{Text: t.text}
+		for _, sense := range senses[t.start] {
+			switch {
+			case sense.end != t.end:
+			case sense.is("period"):
+				s.Period = &sense.period
+			case sense.is("number"):
+				s.Number = sense.number.String()
+			case sense.is("metric"):
+				s.Metrics = sense.metrics
+			case sense.is("term"):
+				s.Terms = append(s.Terms, sense.terms...)
+			case sense.is("value") && !sense.is("weak"):
+				s.Values = sense.values
+			case !sense.is("value"):
+				s.Dimensions, s.Tags = sense.dimensions, lexicon()[t.text].tags
+				for _, m := range slices.Concat(sense.verbOf, sense.hintOf, sense.countOf) {
+					s.Implied = add(s.Implied, m)
+				}
+			}
+		}
+		if t.tags != nil {
+			spans = append(spans, s)
+		}
+	}
+	return spans
+}
+
+// unknownWords returns the runs of unknown characters. A single known character
+// between two runs is taken to be part of one unknown word.
+func unknownWords(text string, way []token) []string {
+	var words []string
+	start, end := -1, -1
+	for i, t := range way {
+		bridges := start >= 0 && len([]rune(t.text)) == 1 && !t.is("stop", "of") && i+1 < len(way) && way[i+1].tags == nil
+		switch {
+		case t.tags == nil && start < 0:
+			start, end = t.start, t.end
+		case t.tags == nil || bridges:
+			end = t.end
+		case start >= 0:
+			words, start = add(words, text[start:end]), -1
+		}
+	}
+	if start >= 0 {
+		words = add(words, strings.TrimSpace(text[start:end]))
+	}
+	return words
+}
+
+func (l *Linker) isShared(dimension, value string) bool {
+	return slices.Contains(l.index[dimension].Shared, value)
+}

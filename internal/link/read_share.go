@@ -1,0 +1,129 @@
+package link
+
+import (
+	"slices"
+
+	"wenshu/internal/metric"
+	"wenshu/internal/skill"
+)
+
+// readShare tells the part from the whole. It accepts these forms, and no form
+// in which a filter could be either:
+//
+//	各渠道占比, 华东各渠道占比   groups, within any filter before them
+//	华东占比, 天猫占线上的比例   one filter; those after 占 are the whole
+//	华东的销售额里家电占多少     those before 里 are the whole
+//	各大区线上占比             one filter, in each group
+//	what share of A came from B
+func (r *reader) readShare() error {
+	if !r.has("share") {
+		return nil
+	}
+	word, takes := r.flags["share"][0], r.has("takes")
+	if takes {
+		word = r.flags["takes"][0]
+	}
+	r.take("share", "takes", "among")
+	if r.q.Share != nil && r.conditions == nil {
+		return nil
+	}
+	parts, ok := r.parts(word, takes)
+	if !ok || len(parts) > 1 {
+		return word.unclear()
+	}
+	share := &metric.Share{}
+	keys := r.q.Keys()
+	var within []string
+	for _, g := range r.groups {
+		if d := r.dimensionOf(&g); d != nil && (g.scope && g.manner == each || takes && g.at > word.at && g.clause == word.clause && g.manner == each && !latin(word.text)) {
+			within = append(within, d.Name)
+		}
+	}
+	switch {
+	case parts != nil:
+		if r.hasDefaultWhole(parts[0]) {
+			return parts[0].unclear()
+		}
+		share.Of, share.Within = []metric.Filter{parts[0].Filter}, keys
+		if parts[0].apart {
+			share.Within = those(keys, func(key string) bool { return key != parts[0].Name })
+		}
+		i := slices.IndexFunc(r.q.Filters, func(f metric.Filter) bool { return sameFilter(f, parts[0].Filter) })
+		r.q.Filters = slices.Delete(r.q.Filters, i, i+1)
+	case r.q.Grain != "" && r.q.By != nil:
+		share.Within = append([]string{metric.TimeKey}, within...)
+	default:
+		share.Within = within
+	}
+	if share.Of == nil && len(keys) != len(share.Within)+1 {
+		return word.unclear()
+	}
+	if len(r.q.Filters) == 0 {
+		r.q.Filters = nil
+	}
+	r.q.Share = share
+	return nil
+}
+
+func sameFilter(a, b metric.Filter) bool {
+	return a.Name == b.Name && a.Op == b.Op && slices.Equal(a.Values, b.Values)
+}
+
+// parts returns the filters whose share is asked; none if it is that of the groups.
+func (r *reader) parts(word place, takes bool) (parts []condition, ok bool) {
+	conditions := r.conditions
+	if conditions == nil && r.last != nil && len(r.q.Keys()) == 0 { // 占比呢
+		for _, f := range r.q.Filters {
+			conditions = append(conditions, condition{Filter: f, dimension: r.model.Dimension(f.Name), filter: filter{place: place{at: -1}}})
+		}
+	}
+	after := func(c condition) bool { return c.at > word.at }
+	if takes && latin(word.text) && !slices.ContainsFunc(conditions, func(c condition) bool { return !after(c) }) && conditions != nil {
+		parts = those(conditions, func(c condition) bool { return c.source })
+		if parts == nil && len(conditions) == 1 && r.q.By == nil {
+			parts = conditions
+		}
+		return parts, parts != nil || !slices.ContainsFunc(conditions, func(c condition) bool { return !c.scope })
+	}
+	wholes := those(conditions, func(c condition) bool { return c.scope || after(c) && (takes || c.clause > word.clause) })
+	parts = those(conditions, func(c condition) bool {
+		return !slices.ContainsFunc(wholes, func(w condition) bool { return sameFilter(w.Filter, c.Filter) })
+	})
+	if apart := those(parts, func(c condition) bool { return c.apart }); apart != nil { // 华东线上线下占比
+		return apart, apart[0].at == parts[len(parts)-1].at && r.groups == nil || len(parts) == 1 && r.groups[0].at < apart[0].at
+	}
+	var groups []place
+	for _, g := range r.groups {
+		if d := r.dimensionOf(&g); d != nil && slices.Contains(r.q.By, d.Name) && !g.scope && (!takes || g.at < word.at || g.manner != each) {
+			groups = append(groups, g.place)
+		}
+	}
+	for _, g := range r.grains {
+		groups = append(groups, g.place)
+	}
+	if groups == nil || parts == nil {
+		// In a follow-up on groups, 线上占比呢 has two readings.
+		return parts, r.last == nil || parts == nil || r.last.Query.By == nil || r.last.Query.Share != nil
+	}
+	lastGroup := slices.MaxFunc(groups, func(a, b place) int { return a.at - b.at })
+	inner := those(parts, func(c condition) bool { return c.at > lastGroup.at })
+	namesWhole := takes && (wholes != nil || slices.ContainsFunc(slices.Concat(r.flags["whole"], r.flags["total"]), func(p place) bool { return p.at > word.at }))
+	switch {
+	case inner != nil: // 各渠道家电销售额占比 may be 家电's spread over the channels
+		return inner, inner[0].at == word.at-1 || takes && inner[0].at < word.at || r.q.By == nil
+	case r.q.By == nil: // 华东每月占全国的比例
+		return parts, namesWhole || r.has("trend")
+	}
+	return nil, lastGroup.at < word.at && !namesWhole
+}
+
+// hasDefaultWhole reports whether a part lies within a default filter, so that
+// the whole may be either everything or the default.
+func (r *reader) hasDefaultWhole(part condition) bool {
+	return part.dimension != nil && slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool {
+		return m.Any(func(leaf *skill.Metric) bool {
+			d := leaf.DefaultOn(part.dimension)
+			return d != nil && (d.Dimension != part.dimension || !d.Dimension.Disjoint(slices.Concat(d.Values, part.Values)))
+		})
+	})
+}

@@ -1,0 +1,209 @@
+package link
+
+import (
+	"slices"
+
+	"wenshu/internal/metric"
+	"wenshu/internal/period"
+	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
+)
+
+func (r *reader) readTime() error {
+	if err := r.readPeriod(); err != nil {
+		return err
+	}
+	if err := r.readGrain(); err != nil {
+		return err
+	}
+	if r.has("weekend") != r.has("weekdays") {
+		r.q.Days = metric.Weekdays
+		if r.has("weekend") {
+			r.q.Days = metric.Weekend
+		}
+		r.take("weekend", "weekdays")
+	}
+	if r.q.Grain != "" && !r.ranksTime {
+		r.q.Running = r.take("running") || r.q.Running
+	}
+	r.readMoment()
+	return nil
+}
+
+// resolve returns the period of a phrase, or the zero Period.
+func (r *reader) resolve(phrase string) period.Period {
+	if phrase == "" {
+		return period.Period{}
+	}
+	p, _ := r.calendar.Resolve(phrase, r.now)
+	return p
+}
+
+// through joins two phrases into a range, if it resolves to just the two together.
+func (r *reader) through(a, b string) (string, bool) {
+	first, second := r.resolve(a), r.resolve(b)
+	if second.Start.Before(first.Start) {
+		a, b, first, second = b, a, second, first
+	}
+	joined := a + "到" + b
+	if latin(a) && latin(b) && a[0] > '9' {
+		joined = a + " to " + b
+	}
+	return joined, first.End.Equal(second.Start) && r.resolve(joined).Range == period.Range{Start: first.Start, End: second.End}
+}
+
+func (r *reader) readPeriod() error {
+	if r.periods == nil {
+		return nil
+	}
+	phrase := r.periods[0].token.text
+	for i, next := range r.periods[1:] {
+		said, whole := next.token.text, r.resolve(phrase)
+		joined, ok := phrase, said == phrase
+		switch listed := r.between(r.periods[i].place, next.place, aConjunction); {
+		case listed && r.has("apart") && r.grains == nil && next.period.Unit != "" && next.period.Unit == r.periods[0].period.Unit: // 1月和2月分别
+			joined, ok = r.through(phrase, said)
+			r.grains = []grain{{place: next.place, unit: next.period.Unit, manner: each}}
+		case listed:
+			joined, ok = r.through(phrase, said)
+			ok = ok && r.take("together")
+		case !ok && next.period.Floating: // 去年华东2月
+			joined = phrase + said
+			if latin(said) {
+				joined = said + " " + phrase
+			}
+			part := r.resolve(joined)
+			ok = !part.Start.Before(whole.Start) && !part.End.After(whole.Whole.End) && !part.End.IsZero() && !r.has("share") && r.periods[i].clause == next.clause
+		}
+		if !ok {
+			return next.place.unclear()
+		}
+		phrase = joined
+	}
+	return r.mergePeriod(phrase)
+}
+
+func (r *reader) readGrain() error {
+	var unit period.Unit
+	for _, g := range r.grains {
+		// A bare unit is a grain only in 月销售额走势 and 最高的月份.
+		if unit != "" && unit != r.calendar.Plain(g.unit) || g.manner == bare && !r.has("trend", "end") && !r.ranksTime && r.mean == "" && !r.has("average") {
+			return g.unclear()
+		}
+		if g.manner == which && !r.selects() {
+			return g.unclear()
+		}
+		unit = r.calendar.Plain(g.unit)
+	}
+	if r.has("average") {
+		if r.every(isMean) {
+			r.take("average") // 平均客单价 is the 客单价
+		} else if unit != "" && r.mean == "" && !r.ranksTime && !r.has("trend") {
+			r.take("average")
+			r.mean, unit = unit, ""
+		}
+	}
+	if r.mean != "" {
+		r.q.Average = r.calendar.Plain(r.mean)
+	}
+	if r.take("trend") && unit == "" && r.q.Grain == "" {
+		unit = metric.Auto
+	}
+	if unit == "" {
+		return nil
+	}
+	if r.last != nil && (r.q.Limit > 0 || r.q.Having != nil) {
+		return unclear{}
+	}
+	if r.q.Share != nil {
+		r.q.Share.Within = add(r.q.Share.Within, metric.TimeKey)
+	}
+	r.q.Grain = unit
+	return nil
+}
+
+func isMean(m *skill.Metric) bool {
+	e := m.Expr
+	if m.Formula != nil {
+		e = m.Formula
+	}
+	call, ok := e.(*ast.Call)
+	return m.Kind == skill.Other && (!ok || call.Name != "min" && call.Name != "max" && call.Name != "median")
+}
+
+// readMoment reads "now", "so far" and "at the end of", which mean different
+// things for a stock and for a flow.
+func (r *reader) readMoment() {
+	q := &r.q
+	snapshot := r.everyLeaf(func(m *skill.Metric) bool { return m.Snapshot })
+	stock := r.metrics == nil || r.everyLeaf(func(m *skill.Metric) bool { return m.Snapshot || m.AllTime || m.Times == nil })
+	switch allTime := r.everyLeaf(func(m *skill.Metric) bool { return m.AllTime }); {
+	case !r.has("end"):
+	case snapshot:
+		r.take("end")
+	case allTime && q.Grain == "" && r.periods != nil && r.verbs == nil:
+		q.Period = "截至" + q.Period
+		r.take("end")
+	}
+	switch {
+	case !r.has("now", "sofar", "ever"):
+	case r.periods == nil && (stock || r.has("ever") || r.has("sofar") && r.last == nil):
+		r.take("now", "sofar", "ever")
+		if q.Period = ""; !stock && r.calendar.DefaultPeriod() != "" {
+			q.Period = "截至今天"
+		}
+	case q.Period != "" && !r.resolve(q.Period).End.Before(r.calendar.DataEnd(r.now)):
+		r.take("now", "sofar")
+	}
+}
+
+func (r *reader) readComparison() error {
+	c, q := r.comparison, &r.q
+	current := r.resolve(q.Period)
+	switch {
+	case c.base != nil:
+		if err := r.readBase(current); err != nil {
+			return err
+		}
+	case c.step && (q.Grain == c.unit || q.Grain == "" && current.Previous == c.unit.Step()):
+		q.Compare, q.Against = metric.Previous, ""
+	case c.step && q.Period != "" && current.Unit != period.Day && q.Grain != period.Day && c.unit != period.Year:
+		return unclear{} // a year "month over month" is a series; a month "week over week" is nothing
+	case c.unit != "":
+		q.Compare, q.Against = c.unit, ""
+	}
+	if q.Compare != "" || q.Against != "" {
+		r.take("more", "versus")
+		return nil
+	}
+	// With nothing to compare to, only "how did it change" has a meaning: the trend.
+	if i := slices.IndexFunc(c.changes, func(c change) bool { return c.sign != 0 || c.rate || q.Grain == "" }); i >= 0 {
+		return c.changes[i].unclear()
+	}
+	return nil
+}
+
+// readBase reads a named period to compare with, as 同比 or 环比 where it is one of those.
+func (r *reader) readBase(current period.Period) error {
+	base, q := r.comparison.base.period, &r.q
+	q.Compare, q.Against = "", ""
+	covers := func(s period.Shift) bool {
+		back := s.Back(current.Range)
+		return s != period.Shift{} && !back.Start.Before(base.Start) && !back.End.After(base.End)
+	}
+	switch same := r.comparison.same; {
+	case current.Start.IsZero() || base.End.After(current.Start):
+	case current.YearAgo.Back(current.Whole) == base.Whole || same && base.Unit.Step().Months == 12 && covers(current.YearAgo):
+		q.Compare = period.Year
+	case current.Previous.Back(current.Whole) == base.Whole && q.Grain == "":
+		q.Compare = metric.Previous
+	case base.Unit != "" && (same || base.Unit == current.Unit) && covers(base.Unit.Step()):
+		q.Compare = base.Unit
+	case base.Unit == current.Unit && q.Grain == "" && !same && (!base.Floating || !current.Dated):
+		q.Against = r.comparison.base.text
+	}
+	if q.Compare == "" && q.Against == "" {
+		return unclear{r.comparison.base.text}
+	}
+	return nil
+}

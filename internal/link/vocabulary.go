@@ -1,0 +1,250 @@
+package link
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"wenshu/internal/skill"
+)
+
+// Values is the value index: what each dimension holds in the data, by the dimension's name.
+type Values map[string]Column
+
+// Column is the values of one dimension.
+type Column struct {
+	Values   []string `json:"values"`
+	Shared   []string `json:"shared,omitempty"` // names that several entities have
+	Complete bool     `json:"complete"`         // it holds no other value
+}
+
+// Value is a value, label or group of a dimension.
+type Value struct {
+	Dimension *skill.Dimension
+	Value     string
+}
+
+// entry is what the skills say of a word.
+type entry struct {
+	metrics    []*skill.Metric
+	dimensions []*skill.Dimension
+	terms      []*skill.Term
+
+	verbOf  []*skill.Metric
+	hintOf  []*skill.Metric // a verb taken from a metric's name; it needs a unit beside it
+	countOf []*skill.Metric
+	marks   []*skill.Dimension
+	plural  bool
+}
+
+// vocabulary is the words of one user's skills and data.
+type vocabulary struct {
+	entries map[string]*entry
+	values  map[string][]Value
+	longest int // in bytes
+}
+
+// maxWord is the length in bytes past which a value is not looked for in questions.
+const maxWord = 120
+
+func newVocabulary(model *skill.Model, index Values) *vocabulary {
+	size := 0
+	for _, column := range index {
+		size += len(column.Values)
+	}
+	v := &vocabulary{entries: map[string]*entry{}, values: make(map[string][]Value, size)}
+	for word := range lexicon() {
+		v.longest = max(v.longest, len(word))
+	}
+	for _, d := range model.Dimensions {
+		v.nouns(d.Words(), func(e *entry) { e.dimensions = add(e.dimensions, d) })
+		v.verbs(d.Verbs, func(e *entry) { e.marks = add(e.marks, d) })
+		v.addValues(d, index[d.Name].Values)
+	}
+	for _, t := range model.Terms {
+		v.nouns(t.Words(), func(e *entry) { e.terms = add(e.terms, t) })
+	}
+	for _, m := range model.Metrics {
+		if !m.Hidden {
+			v.addMetric(model, m)
+		}
+	}
+	short := map[string][]Value{}
+	for _, d := range model.Dimensions {
+		v.shorten(d, index[d.Name].Values, short)
+	}
+	for form, values := range short {
+		if _, isFunction := lexicon()[form]; !isFunction && v.entries[form] == nil && v.values[form] == nil && form != "" {
+			v.values[form] = values
+		}
+	}
+	return v
+}
+
+func add[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func (v *vocabulary) entry(word string) *entry {
+	if v.entries[word] == nil {
+		v.entries[word], v.longest = &entry{}, max(v.longest, len(word))
+	}
+	return v.entries[word]
+}
+
+// nouns updates the entries of words and of their English plurals.
+func (v *vocabulary) nouns(words []string, update func(*entry)) {
+	for _, word := range words {
+		if word = normalize(word); word == "" {
+			continue
+		}
+		update(v.entry(word))
+		if many := plural(word); many != word {
+			update(v.entry(many))
+			v.entry(many).plural = true
+		}
+	}
+}
+
+// verbs updates the entries of words and of their regular English forms.
+func (v *vocabulary) verbs(words []string, update func(*entry)) {
+	for _, word := range words {
+		word = normalize(word)
+		update(v.entry(word))
+		if stem := strings.TrimSuffix(word, "e"); plural(word) != word && !strings.Contains(word, " ") {
+			update(v.entry(stem + "ed"))
+			update(v.entry(stem + "ing"))
+		}
+	}
+}
+
+func plural(word string) string {
+	last := word[len(word)-1]
+	switch {
+	case last < 'a' || last > 'z' || len(word) < 3:
+		return word
+	case strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "us") || strings.HasSuffix(word, "ch") || strings.HasSuffix(word, "sh") || last == 'x':
+		return word + "es"
+	case last == 's':
+		return word
+	case last == 'y' && !strings.ContainsRune("aeiou", rune(word[len(word)-2])):
+		return word[:len(word)-1] + "ies"
+	}
+	return word + "s"
+}
+
+func (v *vocabulary) addMetric(model *skill.Model, m *skill.Metric) {
+	v.nouns(m.Words(), func(e *entry) { e.metrics = add(e.metrics, m) })
+	v.verbs(m.Verbs, func(e *entry) { e.verbOf = add(e.verbOf, m) })
+
+	counts := slices.Clone(m.Counts)
+	if m.Format == skill.Number && m.Unit != "" {
+		counts = append(counts, m.Unit)
+	}
+	if m.Formula == nil && m.Filter == nil && m.Per == nil && m.IsCount() {
+		for _, d := range model.Dimensions {
+			if d.Entity != nil && d.Entity == m.Counted() {
+				counts = append(counts, d.Words()...)
+			}
+		}
+	}
+	// Chinese names are built from what a question takes apart again: 退款金额 is
+	// 退款了多少钱, and 签收票数 is 签收了多少票.
+	var hints, nouns []string
+	for _, word := range m.Words() {
+		if m.Format == skill.Money {
+			hints = append(hints, stem(word, "总金额", "金额", "总额", "额"))
+		} else if noun := stem(word, "数量", "总数", "数", "量"); noun != "" {
+			hints = append(hints, stem(noun, counts...))
+			if m.IsCount() {
+				nouns = append(nouns, noun)
+			}
+		}
+	}
+	v.nouns(append(counts, nouns...), func(e *entry) { e.countOf = add(e.countOf, m) })
+	v.nouns(hints, func(e *entry) { e.hintOf = add(e.hintOf, m) })
+}
+
+// stem returns word without the first of the endings that it has, if two or more characters are left.
+func stem(word string, endings ...string) string {
+	for _, ending := range endings {
+		if rest, ok := strings.CutSuffix(word, ending); ok && utf8.RuneCountInString(rest) >= 2 {
+			return rest
+		}
+	}
+	return ""
+}
+
+func (v *vocabulary) addValue(word string, value Value) {
+	if word != "" && len(word) <= maxWord {
+		v.values[word], v.longest = add(v.values[word], value), max(v.longest, len(word))
+	}
+}
+
+func (v *vocabulary) addValues(d *skill.Dimension, stored []string) {
+	for _, value := range stored {
+		v.addValue(normalize(value), Value{d, value})
+	}
+	named := func(word, value string) {
+		if word = normalize(word); word != "" {
+			v.addValue(word, Value{d, value})
+			v.addValue(plural(word), Value{d, value})
+		}
+	}
+	for _, code := range d.Codes {
+		named(code.Label, code.Label)
+	}
+	for _, group := range d.Groups {
+		named(group.Name, group.Name)
+	}
+	for value, aliases := range d.Aliases {
+		for _, alias := range aliases {
+			named(alias, value)
+		}
+	}
+}
+
+// maxShortened is the size of the largest dimension whose values get short forms.
+const maxShortened = 5000
+
+// shorten collects the forms that people say for short: a value without its
+// dimension's name at the end, and an entity's name without another value, such
+// as its city, at the start. They are used only where they mean nothing else.
+func (v *vocabulary) shorten(d *skill.Dimension, stored []string, short map[string][]Value) {
+	if len(stored) > maxShortened {
+		return
+	}
+	endings := d.Words()
+	for _, word := range d.Words() {
+		for _, r := range word {
+			if slices.Contains(lexicon()[string(r)].tags, "tail") {
+				endings = append(endings, string(r))
+			}
+		}
+	}
+	stored = slices.Clone(stored)
+	for _, code := range d.Codes {
+		stored = add(stored, code.Label)
+	}
+	for _, value := range stored {
+		word := normalize(value)
+		forms := []string{strings.TrimSpace(stem(word, endings...))}
+		for i, r := range word {
+			if d.Entity != nil && unicode.Is(unicode.Han, r) && v.isOthers(word[:i], d) && utf8.RuneCountInString(word[i:]) > 2 {
+				forms = append(forms, word[i:])
+			}
+		}
+		for _, form := range forms {
+			short[form] = add(short[form], Value{d, value})
+		}
+	}
+}
+
+// isOthers reports whether word is a value of some dimension other than d.
+func (v *vocabulary) isOthers(word string, d *skill.Dimension) bool {
+	return slices.ContainsFunc(v.values[word], func(value Value) bool { return value.Dimension != d })
+}

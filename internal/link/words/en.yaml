@@ -1,0 +1,122 @@
+# English function words; see zh.yaml. An underscore stands for a space.
+
+ignore: >-
+  please pls plz thanks thank_you thx hi hey hello can_you could_you would_you can_i could_i i i'd i'd_like i_want i_need
+  we we've our us me my the a an 's quick quickly asap exactly actually ok okay there
+stop: " - "
+
+show: >-
+  show list give get tell display find pull pull_up plot chart graph draw calculate compute report see check look_at to_see to_know want need
+  what what's whats how how's figure figures data doing look looking look_like perform
+be: is was were are be been did do does have has had
+did: get got make made generate generated bring_in brought_in earn earned receive received achieve achieved take_in took_in contribute contributed record recorded acquire acquired gain gained collect collected
+howmuch: how_many how_much
+much: how_much
+money: money yuan rmb cny dollars
+amount: amount
+numberof: number_of count_of no._of
+count: count
+percent: percent
+howpercent: by_how_much by_what_percent by_what_percentage in_percent
+define: calculated defined definition
+name: name names
+
+prep: in for during on at over of within across via through using
+partitive: of
+from: from due_to come_from came_from comes_from because_of attributable_to accounted_for_by
+located: located based
+with: with along_with together_with including
+and: and as_well_as
+plus: plus
+
+each: each every for_each by_each per
+every: each every for_each
+per: per
+by: by
+split: break_down breakdown broken_down split grouped group distribution break_it_down break_that_down split_it split_that
+apart: respectively separately each side_by_side
+together: combined together altogether in_total
+total: total overall in_total altogether totals
+whole: company company-wide companywide nationwide national nationally overall whole_company
+all: all
+other: other remaining
+versus: compare comparison vs vs. versus
+
+unit.day: day days date
+unit.week: week weeks
+unit.month: month months
+unit.quarter: quarter quarters
+unit.year: year years
+unit.fiscal_quarter: fiscal_quarter fiscal_quarters
+unit.fiscal_year: fiscal_year fiscal_years
+grain.day: daily day_by_day
+grain.week: weekly week_by_week
+grain.month: monthly month_by_month
+grain.quarter: quarterly quarter_by_quarter
+grain.year: yearly annually year_by_year
+average: average avg mean on_average
+trend: trend trends trended trending over_time
+running: cumulative running running_total
+now: now right_now current currently latest at_the_moment on_hand
+sofar: so_far to_date
+ever: ever all-time all_time of_all_time
+end: end end_of month-end
+weekend: weekend weekends
+weekdays: weekday weekdays
+
+compare.year: >-
+  yoy y/y year-over-year year_over_year year-on-year year_on_year same_period_last_year same_time_last_year a_year_earlier year_earlier
+  same_period_a_year_ago same_month_last_year same_quarter_last_year
+compare.previous: previous_period prior_period period-over-period period_over_period period_before
+step.day: dod day-over-day day_over_day day-on-day day_on_day
+step.week: wow week-over-week week_over_week week-on-week week_on_week
+step.month: mom m/m month-over-month month_over_month month-on-month month_on_month
+step.quarter: qoq q/q quarter-over-quarter quarter_over_quarter quarter-on-quarter quarter_on_quarter
+prior.day: day_before
+prior.week: week_before
+prior.month: month_before
+prior.quarter: quarter_before
+prior.year: year_before
+than: vs vs. versus compared_to compared_with compare_to compare_with against relative_to than
+same: same_period same_days
+rise: growth growth_rate grow grew grown growing increase increased rise rose up
+fall: decline declined drop dropped decrease decreased fall fell down
+rate: growth growth_rate percent_change percentage_change %_change
+change: change changed percent_change percentage_change %_change difference up_or_down
+more: more less higher lower fewer
+
+share: share shares proportion percentage percent fraction mix contribution %
+takes: share_of proportion_of percentage_of percent_of fraction_of %_of account_for accounted_for as_a_share_of as_a_percentage_of
+among: of_that of_those of_which of_these
+
+highest: highest largest biggest most greatest fastest
+lowest: lowest smallest least fewest slowest
+most: most least fewest
+fastest: fastest slowest
+best: best best-selling best_selling top-selling top_selling best-performing best_performing
+worst: worst worst-selling worst-performing worst_performing
+top: top
+bottom: bottom
+ranking: rank ranked ranking sort sorted
+descending: descending high_to_low highest_to_lowest from_high_to_low from_highest_to_lowest highest_first
+ascending: ascending low_to_high lowest_to_highest from_low_to_high from_lowest_to_highest lowest_first
+which: which what who
+gt: over above more_than greater_than higher_than exceeding exceeded exceeds exceed
+ge: at_least no_less_than
+lt: under below less_than fewer_than lower_than
+le: at_most no_more_than
+orabove: or_more or_above and_above
+orbelow: or_less or_fewer or_below
+
+not: excluding exclude except except_for other_than not_including not_counting outside outside_of apart_from non-
+except: excluded
+un: not
+
+then: and then so now what_about how_about
+only: only just
+instead: instead switch_to change_to make_it
+also: also add too as_well
+adds: also add too as_well
+that: same same_for same_thing that this again
+it: it its their them those they
+any: regardless_of
