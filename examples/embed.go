@@ -11,5 +11,5 @@ var RetailSchema string
 
 // Retail holds the project files of the retail example, under "retail".
 //
-//go:embed retail/glossary.md
+//go:embed retail/wenshu.yaml retail/skills
 var Retail embed.FS
