@@ -1,0 +1,184 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"wenshu/internal/table"
+)
+
+// The most that can be read in one chart.
+const (
+	maxBars   = 30
+	maxSeries = 8
+	maxSlices = 6
+)
+
+// Use is what a column is for. The zero Use leaves the column out.
+type Use int
+
+// The uses.
+const (
+	Time    Use = iota + 1 // orders the rows
+	Label                  // names the rows
+	Measure                // a figure
+	Amount                 // a figure that adds up across rows, so it can be stacked
+	Share                  // a fraction of a whole; it too can be stacked
+)
+
+// Hint is what the caller knows about a column.
+type Hint struct {
+	Title string
+	Use   Use
+	Unit  string // figures share an axis if their units are equal
+}
+
+// Choose returns the chart for t, given a hint for each column. Columns past the
+// last hint are taken by type: dates are times, numbers are measures that each
+// have a unit of their own, and the rest are labels.
+func Choose(t *table.Table, hints ...Hint) Spec {
+	c := chooser{Table: t, hints: slices.Clone(hints[:min(len(hints), len(t.Columns))])}
+	for _, column := range t.Columns[len(c.hints):] {
+		hint := Hint{Title: column.Name, Use: Label, Unit: column.Name}
+		if column.Type.Numeric() {
+			hint.Use = Measure
+		} else if column.Type == table.Date || column.Type == table.Timestamp {
+			hint.Use = Time
+		}
+		c.hints = append(c.hints, hint)
+	}
+	keys, figures := slices.Concat(c.fields(Time), c.fields(Label)), c.fields(Measure, Amount, Share)
+	switch {
+	case len(t.Rows) == 0:
+		return refuse(NoRows)
+	case !slices.ContainsFunc(figures, c.hasValue) || slices.ContainsFunc(figures, c.isText):
+		return refuse(NoNumbers)
+	case t.Truncated:
+		return refuse(Truncated)
+	case len(t.Rows) == 1:
+		return Spec{Kind: Figure, Y: figures}
+	case len(keys) == 0:
+		return refuse(NoLabels)
+	}
+	// A key with one value tells no rows apart.
+	if varying := slices.DeleteFunc(slices.Clone(keys), func(f Field) bool { return c.distinct(f) == 1 }); len(varying) > 0 {
+		keys = varying
+	}
+	switch len(keys) {
+	case 1:
+		return c.along(keys[0], figures)
+	case 2:
+		return c.split(keys[0], keys[1], figures[0])
+	}
+	return refuse(TooMany)
+}
+
+func refuse(why Reason) Spec { return Spec{Kind: Table, Reason: why} }
+
+type chooser struct {
+	*table.Table
+	hints []Hint
+}
+
+// along draws figures against one key.
+func (c chooser) along(x Field, figures []Field) Spec {
+	spec := Spec{X: &x}
+	for _, f := range figures {
+		switch unit := c.hints[f.Column].Unit; {
+		case unit == c.hints[figures[0].Column].Unit:
+			spec.Y = append(spec.Y, f)
+		case spec.Y2 == nil || unit == c.hints[spec.Y2[0].Column].Unit:
+			spec.Y2 = append(spec.Y2, f)
+		default:
+			return refuse(MixedUnits)
+		}
+	}
+	switch timed := c.is(x, Time); {
+	case len(figures) > maxSeries || !timed && len(c.Rows) > maxBars:
+		return refuse(TooMany)
+	case timed && c.distinct(x) < len(c.Rows):
+		return refuse(Repeated)
+	case spec.Y2 != nil:
+		spec.Kind = TwoAxes
+	case timed:
+		spec.Kind = Line
+	case len(figures) > 1:
+		spec.Kind = GroupedBar
+	case c.is(figures[0], Share) && len(c.Rows) <= maxSlices && c.fillsWhole(figures[0]):
+		spec.Kind = Pie
+	default:
+		spec.Kind = Bar
+	}
+	return spec
+}
+
+// split draws one figure against two keys. The second is the series, unless it has too many values.
+func (c chooser) split(x, series, y Field) Spec {
+	timed := c.is(x, Time)
+	if !timed && c.distinct(series) > maxSeries {
+		x, series = series, x
+	}
+	spec := Spec{Kind: GroupedBar, X: &x, Series: &series, Y: []Field{y}}
+	switch {
+	case c.distinct(series) > maxSeries || !timed && c.distinct(x) > maxBars:
+		return refuse(TooMany)
+	case c.distinct(x, series) < len(c.Rows):
+		return refuse(Repeated)
+	case timed:
+		spec.Kind = Line
+	case c.is(y, Amount, Share) && !slices.ContainsFunc(c.Rows, func(row []any) bool { return value(row, y) < 0 }):
+		spec.Kind = StackedBar
+	}
+	return spec
+}
+
+func (c chooser) is(f Field, uses ...Use) bool { return slices.Contains(uses, c.hints[f.Column].Use) }
+
+func (c chooser) fields(uses ...Use) (fields []Field) {
+	for i, hint := range c.hints {
+		if slices.Contains(uses, hint.Use) {
+			fields = append(fields, Field{i, hint.Title})
+		}
+	}
+	return fields
+}
+
+func (c chooser) isText(f Field) bool { return !c.Columns[f.Column].Type.Numeric() }
+
+func (c chooser) hasValue(f Field) bool {
+	return slices.ContainsFunc(c.Rows, func(row []any) bool { return row[f.Column] != nil })
+}
+
+// distinct counts the values of a key, or the pairs of values of two.
+func (c chooser) distinct(keys ...Field) int {
+	seen := map[[2]any]bool{}
+	for _, row := range c.Rows {
+		var key [2]any
+		for i, f := range keys {
+			if cell := row[f.Column]; cell != nil {
+				key[i] = c.Columns[f.Column].Type.Format(cell)
+			}
+		}
+		seen[key] = true
+	}
+	return len(seen)
+}
+
+// fillsWhole reports whether the shares are all the parts of one whole.
+func (c chooser) fillsWhole(share Field) bool {
+	sum := 0.0
+	for _, row := range c.Rows {
+		part := value(row, share)
+		if part < 0 {
+			return false
+		}
+		sum += part
+	}
+	return math.Abs(sum-1) < 1e-6
+}
+
+// value returns a figure as a float; NULL is zero.
+func value(row []any, f Field) float64 {
+	number, _ := table.Number(row[f.Column])
+	return number.InexactFloat64()
+}
