@@ -1,0 +1,158 @@
+package narrate
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"wenshu/internal/lang"
+	"wenshu/internal/metric"
+	"wenshu/internal/period"
+	"wenshu/internal/skill"
+)
+
+func iso(day time.Time) string { return day.Format(time.DateOnly) }
+
+func dayBefore(day time.Time) time.Time { return day.AddDate(0, 0, -1) }
+
+// dates writes r with both ends included.
+func (w *writer) dates(r period.Range) string {
+	first, last := iso(r.Start), iso(dayBefore(r.End))
+	switch {
+	case r.Start.IsZero():
+		return w.say("through %s", "截至 %s", last)
+	case r.End.IsZero():
+		return w.say("from %s", "%s 起", first)
+	case first == last:
+		return first
+	}
+	return w.say("%s to %s", "%s 至 %s", first, last)
+}
+
+func (w *writer) timed() bool { return w.Times() != nil }
+
+// planned returns the unit that the rows stand for if they are plans, such as
+// monthly targets, and not facts. Their dates say nothing of freshness.
+func (w *writer) planned() period.Unit {
+	if times := w.Times(); times != nil {
+		return times[0].Grain
+	}
+	return ""
+}
+
+func isSnapshot(m *skill.Metric) bool { return m.Snapshot }
+
+func (w *writer) onlySnapshots() bool {
+	return !slices.ContainsFunc(w.Metrics, func(m *skill.Metric) bool {
+		return m.Any(func(leaf *skill.Metric) bool { return !leaf.Snapshot })
+	})
+}
+
+// whole extends r to the end of its last bucket of u, if u is set.
+func (w *writer) whole(r period.Range, u period.Unit) period.Range {
+	if u != "" && !r.End.IsZero() {
+		r.End = u.Step().Forward(w.Calendar().Floor(dayBefore(r.End), u))
+	}
+	return r
+}
+
+// read returns the days that were asked for, or else all that have data.
+func (w *writer) read() period.Range {
+	switch {
+	case w.Range != period.Range{}:
+		return w.whole(w.Range, w.planned())
+	case w.Grain == "" && !w.Snapshot.IsZero() && w.onlySnapshots():
+		return period.Range{Start: w.Snapshot, End: w.Snapshot.AddDate(0, 0, 1)}
+	}
+	return w.data()
+}
+
+func (w *writer) data() period.Range { return w.whole(w.Data, w.planned()) }
+
+// covered returns the days of r that lie within the data; ok is false if there are none.
+func (w *writer) covered(r period.Range) (_ period.Range, ok bool) {
+	data := w.data()
+	if r.Start.Before(data.Start) {
+		r.Start = data.Start
+	}
+	if r.End.IsZero() || r.End.After(data.End) {
+		r.End = data.End
+	}
+	return r, r.Start.Before(r.End)
+}
+
+// period names the time that the answer is about, with its preposition in English.
+func (w *writer) period() string {
+	r, label := w.read(), w.Period.Label.In(w.in)
+	switch {
+	case r == period.Range{}:
+		return ""
+	case w.planned() != "":
+		if label == "" || r != w.Range && !r.Start.IsZero() {
+			label = w.span(r, w.planned())
+		}
+	case label == "":
+		label = w.span(r, period.Day)
+	}
+	switch {
+	case w.in == lang.Zh || r.Start.IsZero():
+		return label
+	case w.Period.End.IsZero() && !w.Period.Start.IsZero():
+		return "from " + label
+	case r.Days() == 1 && w.Period.Days() <= 1:
+		return "on " + label
+	case w.Period.Unit.Step().Months > 0 && w.Period.Range == w.Period.Whole:
+		return "in " + label
+	}
+	return "over " + label
+}
+
+// span names r by its first and last buckets.
+func (w *writer) span(r period.Range, u period.Unit) string {
+	ends := []string{w.Calendar().BucketLabel(r.Start, u).In(w.in), w.Calendar().BucketLabel(dayBefore(r.End), u).In(w.in)}
+	return strings.Join(slices.Compact(ends), w.in.Pick(" – ", "至"))
+}
+
+// asOf says where the figures stop, if that is before the period's name implies.
+func (w *writer) asOf() string {
+	days, ok := w.covered(w.Range)
+	if !ok || w.planned() != "" || !days.End.Before(w.Period.End) {
+		return ""
+	}
+	return w.say("through %s", "截至%s", w.Calendar().BucketLabel(dayBefore(days.End), period.Day).In(w.in))
+}
+
+// priorIsCut reports whether a named period to compare with was cut to the part that has elapsed of the one asked.
+func (w *writer) priorIsCut() bool {
+	prior, u := w.PriorRange, w.Period.Unit
+	return w.Partial() && u != "" && w.whole(period.Range{End: prior.Start}, u).End.Equal(prior.Start) &&
+		w.whole(prior, u).End.After(prior.End) && w.PriorLabel == w.Calendar().BucketLabel(prior.Start, u)
+}
+
+// short returns how many days of a row's bucket were read, or 0 if all were.
+func (w *writer) short(row []any) int {
+	day, _ := row[0].(time.Time)
+	if w.Grain == "" || w.planned() != "" || w.onlySnapshots() {
+		return 0
+	}
+	bucket := period.Range{Start: day, End: w.Grain.Step().Forward(day)}
+	days, _ := w.covered(w.Range)
+	if days.Start.Before(bucket.Start) {
+		days.Start = bucket.Start
+	}
+	if days.End.After(bucket.End) {
+		days.End = bucket.End
+	}
+	return max(0, days.Days()) % bucket.Days()
+}
+
+func (w *writer) kindOfDay() string {
+	return map[metric.Days]lang.Text{metric.Weekdays: both("weekdays", "工作日"), metric.Weekend: both("weekends", "周末")}[w.Query.Days].In(w.in)
+}
+
+func (w *writer) freshness() string {
+	if w.Data.End.IsZero() || w.planned() != "" {
+		return ""
+	}
+	return w.say("Data through %s", "数据截至 %s", iso(dayBefore(w.Data.End)))
+}
