@@ -1,0 +1,119 @@
+// Package query is the one door to the data. Every query, whoever built its
+// tree, is authorised and bound for the asking user, printed for its source's
+// engine and run there. No other text reaches a database.
+package query
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/fault"
+	"wenshu/internal/source"
+	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/bind"
+	"wenshu/internal/sql/policy"
+	"wenshu/internal/table"
+)
+
+// Door runs queries on a project's sources. It is safe for concurrent use.
+type Door struct{ sources map[string]*source.DB }
+
+// Request is a query and who asks it.
+type Request struct {
+	User    policy.User
+	Source  string
+	Select  *ast.Select
+	MaxRows int       // 0 stands for the source's
+	Now     time.Time // what now() and current_date mean; zero stands for the present
+}
+
+// Result is the rows of a query and the SQL that gave them.
+type Result struct {
+	*table.Table
+	SQL     string
+	Elapsed time.Duration // spent waiting on the database
+}
+
+// New returns a door to sources, which it takes over.
+func New(sources ...*source.DB) *Door {
+	d := &Door{sources: map[string]*source.DB{}}
+	for _, db := range sources {
+		d.sources[db.Name()] = db
+	}
+	return d
+}
+
+// Close closes the sources.
+func (d *Door) Close() {
+	for _, db := range d.sources {
+		db.Close()
+	}
+}
+
+// Run runs a query. Its errors are faults.
+func (d *Door) Run(ctx context.Context, r Request) (*Result, error) {
+	p, err := d.prepare(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	rows, err := p.db.Query(ctx, p.statement)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Table: rows, SQL: p.statement.SQL(), Elapsed: p.waited + time.Since(start)}, nil
+}
+
+// Print returns the SQL that Run would run.
+func (d *Door) Print(ctx context.Context, r Request) (string, error) {
+	p, err := d.prepare(ctx, r)
+	return p.statement.SQL(), err
+}
+
+// Catalog returns all the tables of a source, whoever may see them.
+func (d *Door) Catalog(ctx context.Context, name string) (*catalog.Catalog, error) {
+	db, err := d.source(name)
+	if err != nil {
+		return nil, err
+	}
+	return db.Catalog(ctx)
+}
+
+func (d *Door) source(name string) (*source.DB, error) {
+	db, ok := d.sources[name]
+	if !ok {
+		return nil, fault.New(fault.BadProject,
+			"there is no source %q; add it to wenshu.yaml", "找不到数据源 %q；请在 wenshu.yaml 中添加", name).Suggest(name, slices.Collect(maps.Keys(d.sources)))
+	}
+	return db, nil
+}
+
+type prepared struct {
+	db        *source.DB
+	statement source.Statement
+	waited    time.Duration // for the catalog
+}
+
+func (d *Door) prepare(ctx context.Context, r Request) (p prepared, err error) {
+	if p.db, err = d.source(r.Source); err != nil {
+		return p, err
+	}
+	start := time.Now()
+	env := bind.Env{Zone: p.db.Zone(), Now: r.Now}
+	if env.Now.IsZero() {
+		env.Now = start
+	}
+	if env.Catalog, err = p.db.Catalog(ctx); err != nil {
+		return p, err
+	}
+	p.waited = time.Since(start)
+	approved, err := policy.Authorize(r.User, r.Select, env)
+	if err != nil {
+		return p, err
+	}
+	p.statement, err = p.db.Prepare(approved, r.MaxRows)
+	return p, err
+}

@@ -1,0 +1,156 @@
+package query
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"wenshu/internal/fault"
+	"wenshu/internal/source"
+	"wenshu/internal/sql/parse"
+	"wenshu/internal/sql/policy"
+	"wenshu/internal/table"
+	"wenshu/internal/testdb"
+)
+
+var now = time.Date(2026, 2, 28, 18, 0, 0, 0, time.UTC)
+
+func zone(t testing.TB, name string) *time.Location {
+	t.Helper()
+	z, err := time.LoadLocation(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return z
+}
+
+// open returns a door to one source, named db.
+func open(t testing.TB, url string, opts source.Options) *Door {
+	t.Helper()
+	db, err := source.Open("db", url, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	door := New(db)
+	t.Cleanup(door.Close)
+	return door
+}
+
+// withFixture fills an empty database with the tables of the cases and opens it.
+func withFixture(t testing.TB, url string) *Door {
+	t.Helper()
+	script, err := os.ReadFile("testdata/fixture.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testdb.Exec(t, url, string(script))
+	return open(t, url, source.Options{Zone: zone(t, "Asia/Shanghai")})
+}
+
+func request(t testing.TB, sql string) Request {
+	t.Helper()
+	tree, err := parse.Query(sql)
+	if err != nil {
+		t.Fatalf("%s: %v", sql, err)
+	}
+	return Request{User: policy.Operator, Source: "db", Select: tree, Now: now}
+}
+
+func mustRun(t testing.TB, door *Door, sql string) *Result {
+	t.Helper()
+	result, err := door.Run(t.Context(), request(t, sql))
+	if err != nil {
+		t.Fatalf("%s: %v", sql, err)
+	}
+	return result
+}
+
+// render spells a table as a line of types and a line for each row, with floats to 12 digits.
+func render(t *table.Table) string {
+	cells := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		cells[i] = string(c.Type)
+	}
+	lines := []string{strings.Join(cells, "|")}
+	for _, row := range t.Rows {
+		for i, cell := range row {
+			switch v := cell.(type) {
+			case nil:
+				cells[i] = "NULL"
+			case float64:
+				cells[i] = strconv.FormatFloat(v, 'g', 12, 64)
+			default:
+				cells[i] = t.Columns[i].Type.Format(cell)
+			}
+		}
+		lines = append(lines, strings.Join(cells, "|"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// textCase is a paragraph of testdata/*.txt: comments that start with #, a
+// query, and either "----" and its rendered result, or "---- code" and a part
+// of its error's message.
+type textCase struct {
+	place, sql, want string
+	code             fault.Code
+}
+
+func cases(t testing.TB) []textCase {
+	t.Helper()
+	files, _ := filepath.Glob("testdata/*.txt")
+	var all []textCase
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		line := 1
+		for paragraph := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n\n") {
+			c := textCase{place: filepath.Base(file) + ":" + strconv.Itoa(line)}
+			line += strings.Count(paragraph, "\n") + 2
+			for strings.HasPrefix(paragraph, "#") {
+				_, paragraph, _ = strings.Cut(paragraph, "\n")
+			}
+			var outcome string
+			c.sql, outcome, _ = strings.Cut(paragraph, "\n----")
+			outcome, c.want, _ = strings.Cut(outcome, "\n")
+			if c.code = fault.Code(strings.TrimSpace(outcome)); c.want == "" {
+				t.Fatalf("%s expects nothing", c.place)
+			}
+			all = append(all, c)
+		}
+	}
+	if len(all) == 0 {
+		t.Fatal("no cases")
+	}
+	return all
+}
+
+func TestCases(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, url string) {
+		door := withFixture(t, url)
+		for _, c := range cases(t) {
+			t.Run(c.place, func(t *testing.T) {
+				r := request(t, c.sql)
+				result, err := door.Run(t.Context(), r)
+				printed, _ := door.Print(t.Context(), r)
+				switch {
+				case c.code != "":
+					if !fault.Is(err, c.code) || !strings.Contains(err.Error(), c.want) {
+						t.Errorf("got %v, want %s: %s", err, c.code, c.want)
+					} else if zh := fault.From(err).Text.Zh; strings.Contains(zh+err.Error(), "%!") {
+						t.Errorf("badly formatted: %v / %s", err, zh)
+					}
+				case err != nil:
+					t.Errorf("%v\n%s", err, printed)
+				case render(result.Table) != c.want:
+					t.Errorf("got\n%s\nwant\n%s\nfrom\n%s", render(result.Table), c.want, printed)
+				}
+			})
+		}
+	})
+}

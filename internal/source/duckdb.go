@@ -1,0 +1,143 @@
+package source
+
+import (
+	"context"
+	"database/sql"
+	sqldriver "database/sql/driver"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/duckdb/duckdb-go/v2"
+
+	"wenshu/internal/fault"
+)
+
+// embedded is a DuckDB file. It is attached read-only to an instance of its
+// own, which is then shut off from every other file and locked. Opening it by
+// its path would pass that through a URL parser and a process-wide cache.
+type embedded struct {
+	path string
+	opts Options
+
+	mu     sync.Mutex
+	db     *sql.DB // nil until the file has been opened
+	closed bool
+}
+
+const duckdbSettings = "?memory_limit=2GB&autoinstall_known_extensions=false&autoload_known_extensions=false&allow_community_extensions=false"
+
+func openDuckDB(url string, opts Options) (driver, error) {
+	path := strings.TrimPrefix(strings.TrimPrefix(url, "duckdb:"), "//")
+	if path == "" || strings.Contains(path, "?") || strings.Contains(path, "://") {
+		return nil, fault.New(fault.BadProject,
+			"a DuckDB URL is the path of a local file, with no options; write duckdb:PATH", "DuckDB 的 URL 应是本地文件路径，不带选项；请写成 duckdb:路径")
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(opts.Dir, path)
+	}
+	// In an absolute path DuckDB sees no prefix such as md: or ~.
+	path, err := filepath.Abs(path)
+	return &embedded{path: path, opts: opts}, err
+}
+
+func (e *embedded) close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed = true; e.db != nil {
+		_ = e.db.Close() // nothing was written
+	}
+}
+
+func (e *embedded) open(ctx context.Context) (*sql.DB, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	switch {
+	case e.closed:
+		return nil, errors.New("the source is closed")
+	case e.db != nil:
+		return e.db, nil
+	}
+	if _, err := os.Stat(e.path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New(fault.Unreachable, "the file %q does not exist; correct its path", "文件 %q 不存在；请更正路径", e.path).Because(err)
+	}
+	var use string // each connection must choose the attached database
+	connector, err := duckdb.NewConnector(duckdbSettings, func(conn sqldriver.ExecerContext) error {
+		if use == "" {
+			return nil
+		}
+		_, err := conn.ExecContext(context.Background(), use, nil)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	db := sql.OpenDB(connector)
+	if err := e.attach(ctx, db, &use); err != nil {
+		_ = db.Close()
+		message, _, _ := strings.Cut(err.Error(), "\n")
+		return nil, fault.New(fault.Unreachable,
+			"%q cannot be opened: %.300q; it must be a DuckDB file that no program has open for writing",
+			"无法打开 %q：%.300q；它必须是 DuckDB 文件，且没有其他程序正在写入", e.path, message).Because(err)
+	}
+	e.db = db
+	return db, nil
+}
+
+// attach sets the instance up on its first connection, and use to what later ones must run.
+func (e *embedded) attach(ctx context.Context, db *sql.DB, use *string) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	// The database keeps the name that the file gives it, since its views may use that.
+	err = conn.QueryRowContext(ctx, "ATTACH '"+strings.ReplaceAll(e.path, "'", "''")+`' (TYPE duckdb, READ_ONLY);
+		SELECT 'USE "' || replace(database_name, '"', '""') || '".main' FROM duckdb_databases() WHERE path IS NOT NULL`).Scan(use)
+	if err != nil {
+		return err
+	}
+	_, err = conn.ExecContext(ctx, *use+`;
+		SET GLOBAL TimeZone = '`+strings.ReplaceAll(e.opts.Zone.String(), "'", "''")+`';
+		SET temp_directory = '';
+		SET enable_external_access = false;
+		SET lock_configuration = true`)
+	return err
+}
+
+// native goes through query(), which takes nothing but one SELECT: given
+// several statements, the driver would run them all. The limit is needed
+// because the driver computes a whole result before it returns a row.
+func (e *embedded) native(ctx context.Context, sql string, into *collector) error {
+	return e.run(ctx, into, "SELECT * FROM query($1::varchar) LIMIT $2::bigint + 1", sql, min(into.maxRows, 1<<31))
+}
+
+func (e *embedded) query(ctx context.Context, sql string, into *collector) error {
+	return e.run(ctx, into, sql)
+}
+
+func (e *embedded) run(ctx context.Context, into *collector, sql string, args ...any) error {
+	db, err := e.open(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, e.opts.Timeout) // the driver interrupts the engine
+	defer cancel()
+	rows, err := db.QueryContext(ctx, sql, args...)
+	if err == nil {
+		defer rows.Close()
+		if err = e.read(rows, into); err == nil {
+			err = rows.Err()
+		}
+	}
+	switch refusal, ok := errors.AsType[*duckdb.Error](err); {
+	case err != nil && ctx.Err() != nil:
+		return errors.Join(errTimeLimit, err)
+	case ok:
+		return refused(refusal.Msg, err)
+	}
+	return err
+}

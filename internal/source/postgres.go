@@ -1,0 +1,159 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"wenshu/internal/fault"
+)
+
+const (
+	connectTimeout = 5 * time.Second
+	// grace lets the server's own time limit fire first, which keeps the connection.
+	grace = 500 * time.Millisecond
+)
+
+// postgres keeps nothing in the session and names no prepared statement, so it works behind PgBouncer.
+type postgres struct {
+	pool *pgxpool.Pool
+	opts Options
+}
+
+// plainURL matches a URL in which no part of a password can be taken for the
+// host or the database, which errors name.
+var plainURL = regexp.MustCompile(`^\w+://([^@/?#]*@)?[^@#]*$`)
+
+func openPostgres(url string, opts Options) (driver, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil || !plainURL.MatchString(url) {
+		// The cause is dropped, as it may quote the URL.
+		return nil, fault.New(fault.BadProject,
+			"the URL is malformed, or an option in it is wrong; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # or %% in the password percent-encoded",
+			"URL 格式有误，或其中的选项不正确；请写成 postgres://用户:密码@主机:端口/数据库，密码中的 @ / ? # %% 须做百分号编码")
+	}
+	conn := config.ConnConfig
+	if conn.ConnectTimeout == 0 {
+		conn.ConnectTimeout = connectTimeout
+	}
+	// PgBouncer passes these on, and refuses most others.
+	conn.RuntimeParams["client_encoding"] = "UTF8"
+	conn.RuntimeParams["DateStyle"] = "ISO, YMD"
+	conn.RuntimeParams["TimeZone"] = opts.Zone.String()
+	if conn.RuntimeParams["application_name"] == "" {
+		conn.RuntimeParams["application_name"] = "wenshu"
+	}
+	// A ping would cost a round trip; query retries on a dead connection instead.
+	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
+	pool, err := pgxpool.NewWithConfig(context.Background(), config)
+	return &postgres{pool, opts}, err
+}
+
+func (p *postgres) close() { p.pool.Close() }
+
+// native needs no guard of its own: the extended protocol takes one statement.
+func (p *postgres) native(ctx context.Context, sql string, into *collector) error {
+	return p.query(ctx, sql, into)
+}
+
+func (p *postgres) query(ctx context.Context, sql string, into *collector) error {
+	ctx, cancel := context.WithTimeout(ctx, p.opts.Timeout+grace)
+	defer cancel()
+	for retried := false; ; retried = true {
+		conn, err := p.pool.Acquire(ctx)
+		if err != nil {
+			if ctx.Err() != nil && p.pool.Stat().AcquiredConns() > 0 { // the pool was busy
+				return errTimeLimit
+			}
+			return p.unreachable(err)
+		}
+		err = p.transact(ctx, conn.Conn().PgConn(), sql, into)
+		lost := conn.Conn().IsClosed()
+		conn.Release()
+		refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil, isRefusal && refusal.Code == "57014": // query_canceled
+			return errors.Join(errTimeLimit, err)
+		case !lost && isRefusal:
+			return refused(refusal.Message, err)
+		case !lost:
+			return err
+		case retried || into.Columns != nil:
+			return p.unreachable(err)
+		}
+		p.pool.Reset() // the server may have restarted since the connections were made
+	}
+}
+
+// transact sends a whole read-only transaction in one round trip. If ctx ends,
+// pgx closes the connection and asks the server to cancel the query.
+func (p *postgres) transact(ctx context.Context, conn *pgconn.PgConn, sql string, into *collector) error {
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	var batch pgconn.Batch
+	for _, statement := range []string{
+		"BEGIN READ ONLY",
+		fmt.Sprint("SET LOCAL statement_timeout = ", min(max(p.opts.Timeout.Milliseconds(), 1), 1<<31-1)),
+		"SET LOCAL extra_float_digits = 3",
+		sql,
+		"ROLLBACK",
+	} {
+		batch.ExecParams(statement, nil, nil, nil, nil)
+	}
+	results := conn.ExecBatch(ctx, &batch)
+	for results.NextResult() {
+		rows := results.ResultReader()
+		if more, err := p.read(rows, into); more || err != nil {
+			abandon()
+			_ = results.Close()
+			return err
+		}
+		_, _ = rows.Close() // results reports its error
+	}
+	err := results.Close()
+	if err != nil && !conn.IsClosed() {
+		_ = conn.Exec(ctx, "ROLLBACK").Close() // if it fails, the pool drops the connection
+	}
+	if err == nil && into.Columns == nil {
+		return fault.New(fault.QueryFailed, "the statement is not a query; write one SELECT", "该语句不是查询；请写一条 SELECT")
+	}
+	return err
+}
+
+// unreachable explains a failure to connect. Of the URL it names only the address, the user and the database.
+func (p *postgres) unreachable(err error) error {
+	config := p.pool.Config().ConnConfig
+	address := net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))
+	explain := func(en, zh string, args ...any) error {
+		return fault.New(fault.Unreachable, en, zh, args...).Because(err)
+	}
+	refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
+	_, unknownHost := errors.AsType[*net.DNSError](err)
+	switch {
+	case isRefusal && refusal.Code == "28P01":
+		return explain("%s refused the password of user %q; correct the user and password in the URL",
+			"%s 拒绝了用户 %q 的密码；请更正 URL 中的用户名和密码", address, config.User)
+	case isRefusal && refusal.Code == "3D000":
+		return explain("%s has no database %q; correct its name in the URL", "%s 上没有数据库 %q；请更正 URL 中的库名", address, config.Database)
+	case isRefusal:
+		return explain("%s refused the connection: %.200q; check the URL and the server's rules for this user",
+			"%s 拒绝了连接：%.200q；请检查 URL 以及服务器对该用户的设置", address, refusal.Message)
+	case unknownHost:
+		return explain("the host %q cannot be found; correct it in the URL", "找不到主机 %q；请更正 URL", config.Host)
+	case strings.Contains(err.Error(), "tls error") && !strings.Contains(err.Error(), "failed to receive"):
+		return explain("no secure connection to %s could be made; check sslmode and the certificates in the URL",
+			"无法与 %s 建立安全连接；请检查 URL 中的 sslmode 和证书", address)
+	}
+	return explain("PostgreSQL does not answer at %s; check that it is running, and the host and port in the URL",
+		"%s 上的 PostgreSQL 没有响应；请确认它已启动，并检查 URL 中的主机和端口", address)
+}

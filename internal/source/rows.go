@@ -1,0 +1,107 @@
+package source
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/fault"
+	"wenshu/internal/table"
+)
+
+// collector builds a table of at most maxRows.
+type collector struct {
+	table.Table
+	maxRows int
+}
+
+// add keeps a row or, if there is no room, notes that there are more.
+func (c *collector) add(row []any) {
+	if c.Truncated = len(c.Rows) == c.maxRows; !c.Truncated {
+		c.Rows = append(c.Rows, row)
+	}
+}
+
+// conform gives t the columns that the binder inferred. Engines differ in which
+// exact type they return, and in how many zeros end a decimal.
+func conform(t *table.Table, columns []catalog.Column) error {
+	if len(t.Columns) != len(columns) {
+		return changed()
+	}
+	for i, c := range columns {
+		got := t.Columns[i].Type
+		if got != c.Type && (got != table.Int && got != table.Decimal || !c.Type.Numeric()) {
+			return changed()
+		}
+		t.Columns[i] = table.Column{Name: c.Name, Type: c.Type}
+		if got == c.Type && got != table.Decimal {
+			continue
+		}
+		for _, row := range t.Rows {
+			d, ok := table.Number(row[i])
+			switch {
+			case !ok:
+			case c.Type == table.Float:
+				row[i] = d.InexactFloat64()
+			case c.Type == table.Decimal:
+				row[i] = withScale(d, c.Scale)
+			case d.IsInteger():
+				row[i] = integer(d)
+			default:
+				return changed()
+			}
+		}
+	}
+	return nil
+}
+
+func changed() error {
+	return fault.New(fault.QueryFailed,
+		"the result does not have the expected types; if a table has changed, restart wenshu", "结果的类型与预期不符；如果表结构有变化，请重启问数")
+}
+
+// withScale returns d with that many digits after the point, if that loses none.
+func withScale(d decimal.Decimal, scale int) decimal.Decimal {
+	if scaled := d.Round(int32(scale)); scale != catalog.AnyScale && scaled.Equal(d) {
+		return scaled
+	}
+	return d
+}
+
+// integer returns the cell for a whole number.
+func integer(d decimal.Decimal) any {
+	n := d.BigInt()
+	if n.IsInt64() {
+		return n.Int64()
+	}
+	return decimal.NewFromBigInt(n, 0)
+}
+
+// float returns the cell for a float. NaN and the infinities are no number, so NULL.
+func float(f float64) any {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return nil
+	}
+	return f
+}
+
+// single returns the cell for a 32-bit float: 0.1, not 0.10000000149.
+func single(f float32) any {
+	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(f), 'g', -1, 32), 64)
+	return float(wide)
+}
+
+// wallClock returns the cell for an instant: what clocks in zone show, labelled UTC.
+func wallClock(t time.Time, zone *time.Location) time.Time {
+	_, offset := t.In(zone).Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+func unreadable(column string, cause error) error {
+	return fault.New(fault.QueryFailed,
+		"column %q holds a value that cannot be read, such as a date outside the years 1 to 9999; filter it out",
+		"列 %q 含有无法读取的值，例如年份不在 1 到 9999 之间的日期；请将其筛除", column).Because(cause)
+}

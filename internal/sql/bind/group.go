@@ -1,0 +1,83 @@
+package bind
+
+import (
+	"slices"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/fault"
+	"wenshu/internal/table"
+)
+
+// group sets q's GROUP BY and, if q aggregates, checks that all it computes has one value in each group.
+func (b *binder) group(q *Query, keys []*Expr) {
+	computed := slices.Clone(q.Items)
+	for _, o := range q.OrderBy {
+		if o.Expr != nil {
+			computed = append(computed, o.Expr)
+		}
+	}
+	q.Aggregated = len(keys) > 0 || q.Having != nil || slices.ContainsFunc(computed, func(e *Expr) bool { return e.holds&aggregates != 0 })
+	if !q.Aggregated {
+		return
+	}
+	for _, key := range keys {
+		if key.comparesAsStored() {
+			key = key.Args[0]
+		}
+		if !key.constant() && !slices.ContainsFunc(q.GroupBy, key.Equal) {
+			q.GroupBy = append(q.GroupBy, key)
+		}
+	}
+	if q.Having != nil {
+		computed = append(computed, q.Having)
+	}
+	for _, e := range computed {
+		b.requireGrouped(q, e)
+	}
+	// Engines refuse constant keys. Without them, no rows must still make no group.
+	if len(keys) > 0 && len(q.GroupBy) == 0 {
+		conditions := []*Expr{call(">", table.Bool, call("count rows", table.Int), integer(0))}
+		if q.Having != nil {
+			conditions = append(conditions, q.Having)
+		}
+		q.Having = connect("and", conditions)
+	}
+}
+
+func (b *binder) requireGrouped(q *Query, e *Expr) {
+	if e.aggregate || slices.ContainsFunc(q.GroupBy, e.Equal) {
+		return
+	}
+	if e.Op == OpColumn && e.Relation.scope == b.scope {
+		if !determined(e.Relation, q.GroupBy) {
+			fail(fault.Syntax, "column %q must be in GROUP BY or inside an aggregate", "列 %q 必须出现在 GROUP BY 或聚合函数中",
+				qualified(e.Relation.Name, e.Relation.Columns[e.Column].Name))
+		}
+		q.GroupBy = append(q.GroupBy, readable(e))
+	}
+	for _, child := range slices.Concat(e.children(), e.outer) {
+		b.requireGrouped(q, child)
+	}
+}
+
+// determined reports whether keys pick out one row of r.
+func determined(r *Relation, keys []*Expr) bool {
+	if r.Table == nil {
+		return false
+	}
+	grouped := map[string]bool{}
+	for _, key := range keys {
+		if key.Relation == r && !r.Columns[key.Column].Nullable {
+			grouped[r.Columns[key.Column].Name] = true
+		}
+	}
+	return slices.ContainsFunc(r.Table.Keys(), func(unique []string) bool {
+		return !slices.ContainsFunc(unique, func(column string) bool { return !grouped[column] })
+	})
+}
+
+// comparesAsStored reports whether e converts a column whose stored values are
+// equal exactly when the converted ones are.
+func (e *Expr) comparesAsStored() bool {
+	return e.stored != nil && slices.Contains([]catalog.Form{catalog.Padded, catalog.UUID, catalog.Enum}, e.stored.Form)
+}
