@@ -23,7 +23,7 @@ const (
 	Label                  // names the rows
 	Measure                // a figure
 	Amount                 // a figure that adds up across rows, so it can be stacked
-	Share                  // a fraction of a whole; it too can be stacked
+	Share                  // a fraction of a whole
 )
 
 // Hint is what the caller knows about a column.
@@ -104,7 +104,7 @@ func (c chooser) along(x Field, figures []Field) Spec {
 		spec.Kind = Line
 	case len(figures) > 1:
 		spec.Kind = GroupedBar
-	case c.is(figures[0], Share) && len(c.Rows) <= maxSlices && c.fillsWhole(figures[0]):
+	case c.is(figures[0], Share) && len(c.Rows) <= maxSlices && c.fillsWhole(figures[0]) && !c.hasNegative(figures[0]):
 		spec.Kind = Pie
 	default:
 		spec.Kind = Bar
@@ -126,13 +126,13 @@ func (c chooser) split(x, series, y Field) Spec {
 		return refuse(Repeated)
 	case timed:
 		spec.Kind = Line
-	case c.is(y, Amount, Share) && !slices.ContainsFunc(c.Rows, func(row []any) bool { return value(row, y) < 0 }):
+	case !c.hasNegative(y) && (c.is(y, Amount) || c.is(y, Share) && (c.fillsWhole(y) || c.fillsWhole(y, x))):
 		spec.Kind = StackedBar
 	}
 	return spec
 }
 
-func (c chooser) is(f Field, uses ...Use) bool { return slices.Contains(uses, c.hints[f.Column].Use) }
+func (c chooser) is(f Field, use Use) bool { return c.hints[f.Column].Use == use }
 
 func (c chooser) fields(uses ...Use) (fields []Field) {
 	for i, hint := range c.hints {
@@ -149,32 +149,41 @@ func (c chooser) hasValue(f Field) bool {
 	return slices.ContainsFunc(c.Rows, func(row []any) bool { return row[f.Column] != nil })
 }
 
+// key identifies a row by up to two of its cells.
+func (c chooser) key(row []any, fields []Field) (key [2]any) {
+	for i, f := range fields {
+		if cell := row[f.Column]; cell != nil {
+			key[i] = c.Columns[f.Column].Type.Format(cell)
+		}
+	}
+	return key
+}
+
 // distinct counts the values of a key, or the pairs of values of two.
 func (c chooser) distinct(keys ...Field) int {
 	seen := map[[2]any]bool{}
 	for _, row := range c.Rows {
-		var key [2]any
-		for i, f := range keys {
-			if cell := row[f.Column]; cell != nil {
-				key[i] = c.Columns[f.Column].Type.Format(cell)
-			}
-		}
-		seen[key] = true
+		seen[c.key(row, keys)] = true
 	}
 	return len(seen)
 }
 
-// fillsWhole reports whether the shares are all the parts of one whole.
-func (c chooser) fillsWhole(share Field) bool {
-	sum := 0.0
+// fillsWhole reports whether the shares are all the parts of one whole, or of one for each value of a key.
+func (c chooser) fillsWhole(share Field, per ...Field) bool {
+	sums := map[[2]any]float64{}
 	for _, row := range c.Rows {
-		part := value(row, share)
-		if part < 0 {
+		sums[c.key(row, per)] += value(row, share)
+	}
+	for _, sum := range sums {
+		if math.Abs(sum-1) > 1e-6 {
 			return false
 		}
-		sum += part
 	}
-	return math.Abs(sum-1) < 1e-6
+	return true
+}
+
+func (c chooser) hasNegative(f Field) bool {
+	return slices.ContainsFunc(c.Rows, func(row []any) bool { return value(row, f) < 0 })
 }
 
 // value returns a figure as a float; NULL is zero.

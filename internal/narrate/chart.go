@@ -35,7 +35,7 @@ func (w *writer) use(c metric.Column) chart.Use {
 		return 0
 	case c.Role == metric.Part && !w.Recounts(c.Metric):
 		return chart.Share
-	case c.Role == metric.Value && c.Metric.Kind == skill.Sum && !w.Recounts(c.Metric):
+	case c.Role == metric.Value && c.Metric.Kind == skill.Sum && !w.Recounts(c.Metric) && q.Limit == 0 && q.Having == nil:
 		return chart.Amount
 	}
 	return chart.Measure

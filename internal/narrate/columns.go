@@ -21,7 +21,7 @@ type comparison struct {
 func both(en, zh string) lang.Text { return lang.Text{En: en, Zh: zh} }
 
 var (
-	yearly      = comparison{both("YoY growth", "同比"), both("a year earlier", "去年同期"), both("year on year", "同比")}
+	yearly      = comparison{both("YoY growth", "同比"), both("a year earlier", "上年同期"), both("year on year", "同比")}
 	quarterly   = comparison{both("QoQ growth", "季环比"), both("a quarter earlier", "上季度同期"), both("quarter on quarter", "较上季度同期")}
 	comparisons = map[period.Unit]comparison{
 		metric.Previous: {both("growth", "环比"), both("the previous period", "上期"), both("on the previous period", "环比")},
@@ -38,7 +38,7 @@ func (w *writer) comparison() comparison {
 		return comparisons[w.Query.Compare]
 	}
 	prior := w.PriorLabel
-	if w.priorIsCut() {
+	if w.priorCut {
 		prior = lang.Textf("the same part of %s", "%s同期", prior)
 	}
 	return comparison{both("growth", "增长率"), prior, both("on "+prior.En, "较"+prior.Zh)}
@@ -68,8 +68,8 @@ func (w *writer) role(role metric.Role) string {
 	case metric.RunningTotal:
 		return w.say("running total", "累计")
 	case metric.Mean:
-		unit := metric.UnitName(w.Query.Average).In(w.in)
-		return w.say("average per %s", "%s均", unit)
+		unit := metric.UnitName(w.Query.Average)
+		return w.say("%[1]sly average", "%[2]s均", strings.Replace(unit.En, "day", "dai", 1), unit.Zh)
 	}
 	return ""
 }
@@ -85,8 +85,10 @@ func (w *writer) name(c metric.Column) string {
 		return w.metricName(c.Metric)
 	case metric.Prior:
 		return w.say("%s, %s", "%[2]s%[1]s", w.metricName(c.Metric), w.role(c.Role))
-	case metric.Whole, metric.RunningTotal, metric.Mean:
-		return w.say("%s %s", "%[2]s%[1]s", w.metricName(c.Metric), w.role(c.Role))
+	case metric.Whole:
+		return w.say("overall %s", "整体%s", w.metricName(c.Metric))
+	case metric.RunningTotal, metric.Mean:
+		return w.say("%[2]s of %[1]s", "%[2]s%[1]s", w.metricName(c.Metric), w.role(c.Role))
 	}
 	return w.say("%s %s", "%s%s", w.metricName(c.Metric), w.role(c.Role))
 }

@@ -74,7 +74,7 @@ func (w *writer) exactPeriod() string {
 		return w.say("all data", "全部数据")
 	case w.Range != period.Range{}:
 		return w.dates(read)
-	case read != w.data():
+	case read != w.Data:
 		return w.aside(w.say("latest snapshot", "最新快照"), w.dates(read))
 	default:
 		return w.aside(w.say("all data", "全部数据"), w.dates(read))
@@ -119,7 +119,7 @@ func (w *writer) onlyFor(c metric.Condition) string {
 func (w *writer) wholeOfShare() string {
 	whole := w.say("the total", "合计")
 	if within := w.among(w.Query.Share.Within, true); within != nil {
-		whole = w.say("the total of each %s", "各%s的合计", w.list(each(within, w.name)))
+		whole = w.say("the total of each %s", "%s的合计", w.every(within))
 	}
 	remarks := each(w.Filters, w.restriction)
 	for _, c := range w.Parts {

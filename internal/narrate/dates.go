@@ -1,6 +1,7 @@
 package narrate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -64,21 +65,30 @@ func (w *writer) read() period.Range {
 	case w.Grain == "" && !w.Snapshot.IsZero() && w.onlySnapshots():
 		return period.Range{Start: w.Snapshot, End: w.Snapshot.AddDate(0, 0, 1)}
 	}
-	return w.data()
+	return w.Data
 }
 
-func (w *writer) data() period.Range { return w.whole(w.Data, w.planned()) }
+// covered returns the days of r that lie within the data, which ends when the
+// calendar says if its dates are not known.
+func (w *writer) covered(r period.Range) period.Range {
+	return overlap(r, cmp.Or(w.Data, period.Range{End: w.DataEnd}))
+}
 
-// covered returns the days of r that lie within the data; ok is false if there are none.
-func (w *writer) covered(r period.Range) (_ period.Range, ok bool) {
-	data := w.data()
-	if r.Start.Before(data.Start) {
-		r.Start = data.Start
+// hasData reports whether any day of r lies within the data.
+func (w *writer) hasData(r period.Range) bool { return w.covered(r) != period.Range{} }
+
+// overlap returns the days of r that are in bounds, which has an end; zero if there are none.
+func overlap(r, bounds period.Range) period.Range {
+	if r.Start.Before(bounds.Start) {
+		r.Start = bounds.Start
 	}
-	if r.End.IsZero() || r.End.After(data.End) {
-		r.End = data.End
+	if r.End.IsZero() || r.End.After(bounds.End) {
+		r.End = bounds.End
 	}
-	return r, r.Start.Before(r.End)
+	if !r.Start.Before(r.End) {
+		return period.Range{}
+	}
+	return r
 }
 
 // period names the time that the answer is about, with its preposition in English.
@@ -115,35 +125,33 @@ func (w *writer) span(r period.Range, u period.Unit) string {
 
 // asOf says where the figures stop, if that is before the period's name implies.
 func (w *writer) asOf() string {
-	days, ok := w.covered(w.Range)
-	if !ok || w.planned() != "" || !days.End.Before(w.Period.End) {
+	days := w.covered(w.Range)
+	if days.End.IsZero() || w.planned() != "" || !days.End.Before(w.Period.End) {
 		return ""
 	}
 	return w.say("through %s", "截至%s", w.Calendar().BucketLabel(dayBefore(days.End), period.Day).In(w.in))
 }
 
-// priorIsCut reports whether a named period to compare with was cut to the part that has elapsed of the one asked.
-func (w *writer) priorIsCut() bool {
-	prior, u := w.PriorRange, w.Period.Unit
-	return w.Partial() && u != "" && w.whole(period.Range{End: prior.Start}, u).End.Equal(prior.Start) &&
-		w.whole(prior, u).End.After(prior.End) && w.PriorLabel == w.Calendar().BucketLabel(prior.Start, u)
-}
-
 // short returns how many days of a row's bucket were read, or 0 if all were.
 func (w *writer) short(row []any) int {
-	day, _ := row[0].(time.Time)
-	if w.Grain == "" || w.planned() != "" || w.onlySnapshots() {
+	if w.Grain == "" || !w.flows() {
 		return 0
 	}
+	day, _ := row[0].(time.Time)
 	bucket := period.Range{Start: day, End: w.Grain.Step().Forward(day)}
-	days, _ := w.covered(w.Range)
-	if days.Start.Before(bucket.Start) {
-		days.Start = bucket.Start
+	if days := overlap(w.covered(w.Range), bucket); days.Days() < bucket.Days() {
+		return days.Days()
 	}
-	if days.End.After(bucket.End) {
-		days.End = bucket.End
-	}
-	return max(0, days.Days()) % bucket.Days()
+	return 0
+}
+
+// flows reports whether the figures gather over days, so that a missing day changes them.
+func (w *writer) flows() bool { return w.timed() && w.planned() == "" && !w.onlySnapshots() }
+
+// priorHasGap reports whether the period compared with reaches outside the data.
+func (w *writer) priorHasGap() bool {
+	prior := w.PriorRange
+	return w.Compared && w.flows() && !w.Data.End.IsZero() && (prior.End.After(w.Data.End) || !prior.Start.IsZero() && prior.Start.Before(w.Data.Start))
 }
 
 func (w *writer) kindOfDay() string {

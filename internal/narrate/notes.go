@@ -45,16 +45,12 @@ func (w *writer) trueZero() string {
 	return w.when(w.Empty, "no records match, so the count is 0", "没有符合条件的记录，因此计数为 0")
 }
 
-// flows reports whether the figures gather over days, so that a missing day changes them.
-func (w *writer) flows() bool { return !w.Data.End.IsZero() && w.planned() == "" && !w.onlySnapshots() }
-
 func (w *writer) unfinished() string {
-	days, _ := w.covered(w.Range)
-	if !w.flows() || !w.Partial() {
+	if !w.flows() || !w.Partial() || w.endsEarly() {
 		return ""
 	}
-	note := w.say("the period is not over: the figures run through %s", "本期尚未结束，数据统计到 %s", iso(dayBefore(days.End)))
-	if w.Compared && (w.Query.Against == "" || w.priorIsCut()) {
+	note := w.say("the period is not over: the figures run through %s", "本期尚未结束，数据统计到 %s", iso(dayBefore(w.covered(w.Range).End)))
+	if w.Compared && (w.Query.Against == "" || w.priorCut) {
 		note += w.say(", and are compared with the same part of the other period, %s", "；对比期间取相同的进度，即 %s", w.dates(w.PriorRange))
 	}
 	return note
@@ -62,29 +58,39 @@ func (w *writer) unfinished() string {
 
 func (w *writer) lateStart() string {
 	return w.when(w.flows() && !w.Range.Start.IsZero() && w.Range.Start.Before(w.Data.Start),
-		"the data starts on %s, after the period does", "数据从 %s 才开始，晚于所问期间的起点", iso(w.Data.Start))
+		"the data starts on %s, after the period does%s", "数据从 %s 才开始，晚于所问期间的起点%s", iso(w.Data.Start), w.missingDays())
+}
+
+func (w *writer) endsEarly() bool {
+	end := w.Data.End
+	return w.flows() && !end.IsZero() && end.Before(w.DataEnd) && end.Before(w.Range.End)
 }
 
 func (w *writer) earlyEnd() string {
-	return w.when(w.flows() && w.Data.End.Before(w.DataEnd) && w.Data.End.Before(w.Range.End),
-		"the data ends on %s, before the period does", "数据只到 %s，早于所问期间的终点", iso(dayBefore(w.Data.End)))
+	return w.when(w.endsEarly(), "the data ends on %s, before the period does%s", "数据只到 %s，早于所问期间的终点%s", iso(dayBefore(w.Data.End)), w.missingDays())
+}
+
+// missingDays says what else is affected when the data does not span the period.
+func (w *writer) missingDays() string {
+	return w.when(w.Query.Average != "", "; the average counts the missing days too", "；求平均时，没有数据的日子也计入天数") +
+		w.when(w.Compared, "; the period compared with was not shortened to match", "；对比期间没有相应缩短")
 }
 
 func (w *writer) priorGap() string {
-	prior := w.PriorRange
-	if !w.flows() || !w.Compared || !prior.End.After(w.Data.End) && (prior.Start.IsZero() || !prior.Start.Before(w.Data.Start)) {
+	switch {
+	case !w.priorHasGap():
 		return ""
-	}
-	if days, ok := w.covered(prior); ok {
+	case w.hasData(w.PriorRange):
 		return w.say("the period compared with has data only for %s, so the comparison is not like for like",
-			"对比期间只有 %s 有数据，两期不完全可比", w.dates(days))
+			"对比期间只有 %s 有数据，两期不完全可比", w.dates(w.covered(w.PriorRange)))
 	}
 	return w.say("the period compared with lies outside the data, which covers %s", "对比期间不在数据范围（%s）之内", w.dates(w.Data))
 }
 
+// unequalPeriods ignores a difference of under 1%, such as a leap day in a year.
 func (w *writer) unequalPeriods() string {
 	days, prior := w.Range.Days(), w.PriorRange.Days()
-	return w.when(w.flows() && w.Query.Against != "" && days*prior > 0 && days != prior,
+	return w.when(w.flows() && w.Query.Against != "" && days*prior > 0 && max(days-prior, prior-days)*100 > days,
 		"the periods differ in length: %d days against %d", "两个期间长度不同：%d 天对 %d 天", days, prior)
 }
 
@@ -114,7 +120,7 @@ func (w *writer) snapshot() string {
 	}
 	names := w.metricsWhere(func(m *skill.Metric) bool { return m.Any(isSnapshot) })
 	if w.Grain != "" {
-		return w.say("%s: from the last snapshot of each %s, the latest taken on %s", "%s取每%s的最后一次快照，最近一次是 %s", names, metric.UnitName(w.Grain).In(w.in), iso(w.Snapshot))
+		return w.say("%s: from the last snapshot of each %s, the latest shown being that of %s", "%s取每%s的最后一次快照，表中最近的一次是 %s", names, metric.UnitName(w.Grain).In(w.in), iso(w.Snapshot))
 	}
 	return w.say("%s: from the snapshot of %s", "%s取自 %s 的快照", names, iso(w.Snapshot))
 }

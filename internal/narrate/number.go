@@ -1,6 +1,7 @@
 package narrate
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,8 +29,7 @@ func digits(d decimal.Decimal, places int32) string {
 	text := []byte(rounded.StringFixed(places))
 	whole, _, _ := strings.Cut(string(text), ".")
 	for i := len(whole) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = append(text[:i+1], text[i:]...)
-		text[i] = ','
+		text = slices.Insert(text, i, ',')
 	}
 	return string(text)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
@@ -32,13 +33,24 @@ func (w *writer) figure(row []any, m *skill.Metric, role metric.Role) string {
 		return w.quantity(w.Columns[i], d)
 	}
 	if row[i] == nil {
-		return w.say("no value", "无数值")
+		return w.say("no value", "没有数值")
 	}
 	return w.cell(row, i)
 }
 
 func (w *writer) cell(row []any, column int) string {
 	return Format{}.Cell(row[column], w.Table.Columns[column].Type, w.in)
+}
+
+// valued puts a figure after its name. Chinese has a space only before digits, and 为 after a bracket.
+func (w *writer) valued(name, figure string) string {
+	switch first, _ := utf8.DecodeRuneInString(figure); {
+	case w.in == lang.Zh && isHan(first):
+		return name + figure
+	case strings.HasSuffix(name, "）"):
+		return name + "为 " + figure
+	}
+	return name + " " + figure
 }
 
 // figures writes m's value in a row, then each figure that was asked of it.
@@ -55,7 +67,7 @@ func (w *writer) figures(row []any, m *skill.Metric) []string {
 		case c.Role == metric.Part && len(w.keys()) == 0 && row[w.column(m, c.Role)] != nil:
 			clauses = append(clauses, w.say("%s of %s overall", "占整体（%[2]s）的 %[1]s", w.figure(row, m, c.Role), w.figure(row, m, metric.Whole)))
 		case c.Role == metric.Part || c.Role == metric.RunningTotal || c.Role == metric.Mean || c == w.lead():
-			clauses = append(clauses, w.role(c.Role)+" "+w.figure(row, m, c.Role))
+			clauses = append(clauses, w.valued(w.role(c.Role), w.figure(row, m, c.Role)))
 		}
 	}
 	return clauses
@@ -78,20 +90,19 @@ func (w *writer) growth(row []any, m *skill.Metric) string {
 		return up
 	}
 	direction, percent := w.in.Pick(pick("up", "down"), pick("增长", "下降")), hundredths(growth.Abs())
-	_, priorHasData := w.covered(w.PriorRange)
 	switch {
-	case !changed || !hasPrior || prior.IsZero() && !priorHasData:
-		return w.say("growth not computable with no data for %s", "%s没有数据，无法计算增长率", words.prior.In(w.in))
+	case !changed || !hasPrior || prior.IsZero() && !w.hasData(w.PriorRange):
+		return w.say("growth not computable (no data for %s)", "%s没有数据，无法计算增长率", words.prior.In(w.in))
 	case change.IsZero():
 		return w.say("unchanged %s", "%s持平", versus)
 	case m.Format == skill.Percent:
 		points := w.say("%s %s percentage points %s", "%[3]s%[1]s %[2]s 个百分点", w.in.Pick(direction, pick("上升", "下降")), hundredths(change.Abs()), versus)
 		if !grew {
-			return points
+			return w.clauses(points, w.say("relative growth not computable", "相对增长率无法计算"))
 		}
 		return w.clauses(points, w.say("or %[2]s%% in relative terms", "相对%s %s%%", direction, percent))
 	case !grew:
-		return w.say("growth not computable from 0 for %s", "%s为 0，无法计算增长率", words.prior.In(w.in))
+		return w.say("growth not computable (0 for %s)", "%s为 0，无法计算增长率", words.prior.In(w.in))
 	}
 	return w.say("%s %s%% %s", "%[3]s%[1]s %[2]s%%", direction, percent, versus)
 }
@@ -101,7 +112,7 @@ func (w *writer) everything(row []any) []string {
 	parts := each(w.Metrics, func(m *skill.Metric) string { return w.clauses(w.figures(row, m)...) })
 	for i, m := range w.Metrics {
 		if len(w.Metrics) > 1 {
-			parts[i] = w.metricName(m) + " " + parts[i]
+			parts[i] = w.valued(w.metricName(m), parts[i])
 		}
 	}
 	return parts
@@ -133,34 +144,39 @@ func (w *writer) remarks(row []any) (remarks []string) {
 	return remarks
 }
 
-// entry writes a row: its name, and its lead metric, or every metric if it is the only row.
-func (w *writer) entry(row []any) string {
+// maxSpoken is the most metrics that are given for each of several rows.
+const maxSpoken = 3
+
+// entry writes a row: its name, its figures and any remarks. Where all its metrics
+// would make a sentence too long, it gives the lead one.
+func (w *writer) entry(row []any, remarks ...string) string {
 	var figures []string
+	remarks = append(w.remarks(row), remarks...)
 	switch {
 	case w.Metrics == nil:
-		return w.aside(w.label(row), w.remarks(row)...)
-	case len(w.Table.Rows) == 1:
+		return w.aside(w.label(row), remarks...)
+	case len(w.Table.Rows) == 1 || len(w.Metrics) <= maxSpoken && !w.Compared:
 		figures = w.everything(row)
 	default:
 		figures = w.figures(row, w.lead().Metric)
 	}
 	if w.in == lang.Zh {
-		return w.aside(w.label(row), append(figures, w.remarks(row)...)...)
+		return w.aside(w.label(row), append(figures, remarks...)...)
 	}
-	return w.aside(w.label(row), w.remarks(row)...) + " with " + w.clauses(figures...)
+	return w.aside(w.label(row)+" with "+w.clauses(figures...), remarks...)
 }
 
 // entries writes the first few rows, and says if there are more.
 func (w *writer) entries(rows [][]any) string {
 	const short, long = 5, 3
 	n, separator := short, w.in.Pick(", ", "、")
-	if len(w.Columns) > len(w.keys())+len(w.Metrics) || len(rows) > short && w.Metrics != nil {
+	if len(w.Columns) > len(w.keys())+min(1, len(w.Metrics)) || len(rows) > short && w.Metrics != nil {
 		n = long
 	}
 	if w.Metrics != nil {
 		separator = w.in.Pick("; ", "、")
 	}
-	text := strings.Join(each(rows[:min(n, len(rows))], w.entry), separator)
+	text := strings.Join(each(rows[:min(n, len(rows))], func(row []any) string { return w.entry(row) }), separator)
 	if len(rows) > n {
 		text += w.in.Pick(separator+"and others", "等")
 	}

@@ -31,7 +31,7 @@ var dateOperators = map[metric.Op]lang.Text{
 // Filters that name things stand in the phrase, and the others after it.
 func (w *writer) about(subject string, remarks ...string) string {
 	var named []string
-	asides := []string{w.asOf()}
+	asides := []string{w.asOf(), w.when(w.priorHasGap() && w.hasData(w.PriorRange), "the period compared with has only partial data", "对比期间数据不全")}
 	for _, c := range slices.Concat(w.Filters, w.Parts) {
 		if c.Op == metric.In && w.speaksForItself(c) {
 			named = append(named, w.list(w.things(c)))
@@ -40,6 +40,9 @@ func (w *writer) about(subject string, remarks ...string) string {
 		}
 	}
 	if w.in == lang.Zh {
+		if w.Metrics == nil && named != nil {
+			subject = "的" + subject
+		}
 		return w.aside(glued(slices.Concat([]string{w.period(), w.kindOfDay()}, named, []string{subject})), append(asides, remarks...)...)
 	}
 	parts := []string{subject, prefixed("for ", w.series(named)), prefixed("on ", w.kindOfDay()), w.period()}
@@ -162,14 +165,14 @@ func (w *writer) noun(keys []metric.Column, n int) string {
 		noun += w.in.Pick(" combination", "的组合")
 	}
 	stem, endsInY := strings.CutSuffix(noun, "y")
-	switch last := noun[len(noun)-1:]; {
+	switch {
 	case n == 1 || w.in == lang.Zh || hasHan(noun) && len(keys) == 1:
 		return noun
 	case endsInY && stem != "" && !strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
 		return stem + "ies"
-	case last == "x" || slices.ContainsFunc([]string{"ss", "us", "ch", "sh"}, func(end string) bool { return strings.HasSuffix(noun, end) }):
+	case slices.ContainsFunc([]string{"x", "ss", "us", "ch", "sh"}, func(end string) bool { return strings.HasSuffix(noun, end) }):
 		return noun + "es"
-	case last == "s":
+	case strings.HasSuffix(noun, "s"):
 		return noun
 	}
 	return noun + "s"

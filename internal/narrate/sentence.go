@@ -6,7 +6,9 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"wenshu/internal/lang"
 	"wenshu/internal/metric"
+	"wenshu/internal/skill"
 )
 
 // sentence returns the answer, in the first shape that fits the result.
@@ -35,49 +37,62 @@ func (w *writer) sentence() string {
 
 func count(n int) string { return digits(decimal.NewFromInt(int64(n)), 0) }
 
-func (w *writer) subject() string { return w.list(each(w.Metrics, w.metricName)) }
+// subject names the metrics, or in a listing, what is listed.
+func (w *writer) subject() string {
+	if w.Metrics == nil {
+		return w.noun(w.keys(), 0)
+	}
+	return w.list(each(w.Metrics, w.metricName))
+}
 
 // counted says how many rows there are; of a truncated table, only that there are more.
 func (w *writer) counted() string {
-	n := len(w.Table.Rows)
 	if w.Table.Truncated {
-		return w.say("more than %s", "超过 %s 个", count(n))
+		return w.say("more than %s", "超过 %s", count(len(w.Table.Rows)))
 	}
-	return w.say("%s", "共 %s 个", count(n))
+	return w.say("%s", "共 %s", count(len(w.Table.Rows)))
 }
 
 // nothing says that no row matched, which is not a figure of zero, and when there is data.
 func (w *writer) nothing() []string {
-	_, inData := w.covered(w.Range)
-	subject, finding := w.subject(), w.say("no matching records", "没有符合条件的记录")
-	switch q := w.Query; {
-	case w.Metrics == nil:
-		subject = w.noun(w.keys(), 0)
-	case w.timed() && !inData:
-	case q.Offset > 0:
-		subject, finding = w.byKeys(), w.say("nothing is ranked number %d", "没有第 %d 名", q.Offset+1)
-	case q.Having != nil:
-		subject, finding = w.passing(0), w.say("none", "没有")
+	q, inData := w.Query, !w.timed() || w.hasData(w.Range)
+	finding := w.say("%s: no matching records", "%s：没有符合条件的记录", w.about(w.subject()))
+	switch {
+	case inData && q.Offset > 0:
+		finding = w.say("%s: nothing is ranked number %d", "%s：没有第 %d 名", w.about(w.byKeys(), w.thresholds()), q.Offset+1)
+	case inData && q.Having != nil:
+		finding = w.about(w.say("no %s", "没有%s", w.passing(0)))
 	}
-	parts := []string{w.say("%s: %s", "%s：%s", w.about(subject), finding), ""}
-	if !w.Data.End.IsZero() {
-		parts[1] = w.say("the data covers %s", "现有数据的日期为 %s", w.dates(w.data()))
+	if w.Data.End.IsZero() {
+		return []string{finding, w.when(!inData, "there is no data after %s yet", "%s 之后还没有数据", iso(dayBefore(w.DataEnd)))}
 	}
-	return parts
+	return []string{finding, w.say("the data covers %s", "现有数据的范围是 %s", w.dates(w.Data))}
 }
 
 // single: 2026年2月华东销售额 94.68 万元，同比增长 24.13%。
 func (w *writer) single() []string {
-	row := w.Table.Rows[0]
-	figures := strings.Join(w.everything(row), w.in.Pick("; ", "；"))
+	figures := strings.Join(w.everything(w.Table.Rows[0]), w.in.Pick("; ", "；"))
 	if len(w.Metrics) == 1 {
-		return []string{w.say("%s: %s", "%s %s", w.about(w.subject()), figures)}
+		return []string{w.valued(w.about(w.subject())+w.in.Pick(":", ""), figures)}
 	}
 	return []string{joined([]string{w.about(""), figures}, w.in.Pick(": ", "："))}
 }
 
 func (w *writer) byKeys() string {
-	return w.say("%s by %s", "各%[2]s的%[1]s", w.subject(), w.list(each(w.keys(), w.name)))
+	return w.say("%s by %s", "%[2]s的%[1]s", w.subject(), w.every(w.keys()))
+}
+
+// every names groupings, to follow "by" or "each" in English: 每月各大区.
+func (w *writer) every(keys []metric.Column) string {
+	if w.in == lang.En {
+		return w.list(each(keys, w.name))
+	}
+	return strings.Join(each(keys, func(c metric.Column) string {
+		if c.Role == metric.Time {
+			return "每" + metric.UnitName(w.Grain).Zh
+		}
+		return "各" + w.name(c)
+	}), "")
 }
 
 // breakdown gives the number of groups, their total, and the highest and lowest.
@@ -86,9 +101,9 @@ func (w *writer) breakdown() []string {
 	if len(rows) == 1 && !w.Table.Truncated {
 		return []string{w.say("%s: only %s", "%s：只有%s", head, w.entry(rows[0]))}
 	}
-	size := w.say("%s groups", "%s", w.counted())
-	if len(w.keys()) > 1 {
-		size = strings.Replace(size, "个", "组", 1)
+	size := w.say("%s %s", "%s 个%s", w.counted(), w.noun(w.keys(), 0))
+	if len(w.keys()) > 1 || slices.ContainsFunc(rows, func(row []any) bool { return row[0] == nil }) {
+		size = w.say("%s groups", "%s 组", w.counted())
 	}
 	return []string{w.say("%s: %s", "%s：%s", head, w.clauses(size, w.totals())), w.highAndLow()}
 }
@@ -115,7 +130,7 @@ func (w *writer) highAndLow() string {
 	return joined([]string{w.extreme(highest, w.say("highest", "最高"), true), w.extreme(lowest, w.say("lowest", "最低"), highest == nil)}, w.in.Pick("; ", "，"))
 }
 
-// extreme names the first of rows, which tie. If introduced, it says which figure is meant, where that is in doubt.
+// extreme names the first of rows, which tie. With introduce, it says which figure is meant, where that is in doubt.
 func (w *writer) extreme(rows [][]any, word string, introduce bool) string {
 	if rows == nil {
 		return ""
@@ -123,38 +138,45 @@ func (w *writer) extreme(rows [][]any, word string, introduce bool) string {
 	if lead := w.lead(); introduce && (len(w.Metrics) > 1 || lead.Role != metric.Value) {
 		word = w.say("%s %s", "%[2]s%[1]s", word, w.name(lead))
 	}
-	if len(rows) > 1 {
-		return w.say("joint %s: %s, among others", "%s的是%s等，有并列", word, w.entry(rows[0]))
-	}
-	return w.say("%s: %s", "%s的是%s", word, w.entry(rows[0]))
+	return w.say("%s: %s", "%s的是%s", word, w.entry(rows[0], w.when(len(rows) > 1, "tied", "有并列")))
 }
 
-// trend gives the first and last buckets, the total and the peak.
+// trend gives the first and last buckets that have a figure, the total and the peak.
 func (w *writer) trend() []string {
-	rows, lead := w.Table.Rows, w.lead()
-	at := func(row []any) string {
-		return w.aside(w.figure(row, lead.Metric, lead.Role), append([]string{w.label(row)}, w.remarks(row)...)...)
+	lead, spoken := w.lead(), w.Metrics[:min(len(w.Metrics), maxSpoken)]
+	courses := each(spoken, func(m *skill.Metric) string { return w.course(metric.Column{Role: lead.Role, Metric: m}) })
+	if lead.Role != metric.RunningTotal {
+		courses = append(courses, w.totals())
 	}
-	head, first, last := w.about(w.byKeys()), rows[0], rows[len(rows)-1]
-	name := ""
-	if len(w.Metrics) > 1 || lead.Role != metric.Value {
-		name = w.name(lead) + w.in.Pick(" ", "")
-	}
+	parts := []string{w.say("%s: %s", "%s：%s", w.about(w.byKeys()), joined(courses, w.in.Pick("; ", "，")))}
 	if w.Table.Truncated {
-		return []string{w.say("%s: %sstarting at %s", "%s：%s起初为 %s", head, name, at(first))}
-	}
-	parts := []string{w.say("%s: %sfrom %s to %s", "%s：%s从 %s到 %s", head, name, at(first), at(last))}
-	if w.Compared && last[w.column(lead.Metric, metric.Value)] != nil {
-		parts = append(parts, w.say("%s: %s", "%s%s", w.label(last), w.growth(last, lead.Metric)))
-	}
-	if lead.Role == metric.RunningTotal {
 		return parts
 	}
-	highest, _ := w.extremes()
-	if len(highest) == len(rows) {
-		highest = nil
+	if last := w.Table.Rows[len(w.Table.Rows)-1]; w.Compared && last[w.column(lead.Metric, metric.Value)] != nil {
+		which := w.label(last) + w.when(len(w.Metrics) > 1, ", %s", "%s", w.metricName(lead.Metric))
+		parts = append(parts, w.say("%s: %s", "%s%s", which, w.growth(last, lead.Metric)))
 	}
-	return append(parts, joined([]string{w.extreme(highest, w.say("peak", "最高"), false), w.totals()}, w.in.Pick("; ", "，")))
+	if highest, _ := w.extremes(); lead.Role != metric.RunningTotal && len(highest) < len(w.Table.Rows) {
+		parts = append(parts, w.extreme(highest, w.say("highest", "最高"), true))
+	}
+	return parts
+}
+
+// course says where a figure starts and ends. The end of a truncated trend is not known.
+func (w *writer) course(c metric.Column) string {
+	column := slices.Index(w.Columns, c)
+	rows := slices.DeleteFunc(slices.Clone(w.Table.Rows), func(row []any) bool { return row[column] == nil })
+	at := func(row []any) string {
+		return w.aside(w.figure(row, c.Metric, c.Role), append([]string{w.label(row)}, w.remarks(row)...)...)
+	}
+	name := w.when(len(w.Metrics) > 1 || c.Role != metric.Value, "%s ", "%s", w.name(c))
+	switch {
+	case len(rows) == 0:
+		return name + w.figure(w.Table.Rows[0], c.Metric, c.Role)
+	case len(rows) == 1 || w.Table.Truncated:
+		return name + w.say("starting at %s", "起初为 %s", at(rows[0]))
+	}
+	return name + w.say("from %s to %s", "从 %s到 %s", at(rows[0]), at(rows[len(rows)-1]))
 }
 
 func (w *writer) ascending() bool { return w.Query.Order != nil && w.Query.Order.Ascending }
@@ -194,11 +216,11 @@ func (w *writer) ranked() []string {
 func (w *writer) rankedWithin() []string {
 	groups := w.among(w.Query.Per, true)
 	firsts := slices.CompactFunc(slices.Clone(w.Table.Rows), func(a, b []any) bool { return w.key(a, groups) == w.key(b, groups) })
-	head := w.about(w.say("%s in each %s", "各%[2]s%[1]s", w.places(w.Query.Limit), w.list(each(groups, w.name))), w.rankRemarks()...)
+	head := w.about(w.say("%s in each %s", "%[2]s%[1]s", w.places(w.Query.Limit), w.every(groups)), w.rankRemarks()...)
 	if w.Query.Limit == 1 {
 		return []string{w.say("%s: %s", "%s：%s", head, w.entries(firsts))}
 	}
-	return []string{w.say("%s: see the table", "%s见下表", head), w.say("first in their groups: %s", "各组排在首位的是%s", w.entries(firsts))}
+	return []string{w.say("%s: see the table", "%s见表格", head), w.say("listed first in their groups: %s", "各组列在最前的是%s", w.entries(firsts))}
 }
 
 // key identifies a row by some of its columns.
@@ -221,5 +243,5 @@ func (w *writer) listing() []string {
 	if len(rows) == 1 && !w.Table.Truncated {
 		return []string{w.say("%s: %s", "%s：%s", head, w.entries(rows))}
 	}
-	return []string{w.say("%s, %s in all: %s", "%s%s：%s", head, w.counted(), w.entries(rows))}
+	return []string{w.say("%s, %s in all: %s", "%s%s 个：%s", head, w.counted(), w.entries(rows))}
 }
