@@ -3,6 +3,7 @@ package chart
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,19 +41,19 @@ func uses(uses ...Use) (hints []Hint) {
 }
 
 func brief(s Spec) string {
-	text := string(s.Kind) + string(s.Reason)
+	words := []string{string(s.Kind) + string(s.Reason)}
 	for _, f := range []*Field{s.X, s.Series} {
 		if f != nil {
-			text += " by " + f.Title
+			words = append(words, "by", f.Title)
 		}
 	}
 	for _, f := range s.Y {
-		text += " " + f.Title
+		words = append(words, f.Title)
 	}
 	for _, f := range s.Y2 {
-		text += " +" + f.Title
+		words = append(words, "+"+f.Title)
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func TestChoose(t *testing.T) {

@@ -95,7 +95,8 @@ func fit(columns []*column, width int) (blocks [][]*column) {
 func (c *column) narrowest() int {
 	wrapped, width := c.texts, min(c.width, minTextWidth)
 	if c.right {
-		wrapped, width = c.texts[:1], widest(c.texts[1:])
+		halfTitle := min(widest(c.texts[:1])/2+1, minTextWidth) // so that a title takes about two lines
+		wrapped, width = c.texts[:1], min(c.width, max(halfTitle, widest(c.texts[1:])))
 	}
 	for _, text := range wrapped {
 		width = max(width, widest(wrap(text, 1)))
