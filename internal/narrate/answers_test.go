@@ -105,7 +105,7 @@ func (p project) ask(t testing.TB, q question) (*metric.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.Finish(raw.Table, data, source.DefaultMaxRows), nil
+	return plan.Finish(raw.Table, data), nil
 }
 
 // card prints all that is said of a result, and its first row.
