@@ -16,6 +16,7 @@ type Code string
 // The codes, by the stage that reports them.
 const (
 	BadQuestion Code = "bad_question"
+	BadCases    Code = "bad_cases"
 	BadProject  Code = "bad_project"
 
 	UnknownPeriod    Code = "unknown_period"
@@ -80,6 +81,9 @@ func (e *Error) In(l lang.Lang) string {
 		" (did you mean "+strings.Join(e.Candidates, ", ")+"?)",
 		"（是不是指"+strings.Join(e.Candidates, "、")+"？）")
 }
+
+// Message returns the message and its candidates in both languages.
+func (e *Error) Message() lang.Text { return lang.Text{En: e.In(lang.En), Zh: e.In(lang.Zh)} }
 
 func (e *Error) Error() string { return e.In(lang.En) }
 func (e *Error) Unwrap() error { return e.Cause }

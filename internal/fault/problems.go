@@ -52,11 +52,16 @@ func (ps Problems) In(l lang.Lang) string {
 	return strings.Join(slices.Compact(lines), "\n")
 }
 
+// List returns the problems as the message of one error.
+func (ps Problems) List(code Code) *Error {
+	return &Error{Code: code, Text: lang.Text{En: ps.In(lang.En), Zh: ps.In(lang.Zh)}}
+}
+
 // Err returns one error that lists the problems, or nil if there are none.
 func (ps Problems) Err() error {
 	if len(ps) == 0 {
 		return nil
 	}
 	return New(BadProject, "the project has problems; fix them and run `wenshu check`:\n%s",
-		"项目文件有误，请修正后运行 `wenshu check`：\n%s", lang.Text{En: ps.In(lang.En), Zh: ps.In(lang.Zh)})
+		"项目文件有误，请修正后运行 `wenshu check`：\n%s", ps.List(BadProject).Text)
 }

@@ -3,7 +3,6 @@ package link
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"wenshu/internal/metric"
 	"wenshu/internal/skill"
@@ -15,16 +14,15 @@ func (f *frame) figure(p phrase) bool {
 	fig := figure{verb: p.first("verb"), units: p.all("counted", "money", "counter", "amount"), asked: p.first("howmuch"), counts: p.has("count", "numberof")}
 	if named := p.first("metric"); named != nil {
 		fig.named = named.metrics
+	} else if p[0].as == "howmuch" && fig.verb != nil && (fig.verb.verbOf != nil || fig.verb.metrics != nil) {
+		return false // only 多少优惠 is a noun
 	} else if p.has("howmuch", "numberof") && !fig.asked.is("much") {
 		if f.next.is("dimension", "unit") {
 			return false // how many brands, days: no metric counts those
 		}
 		fig.counts = fig.counts || fig.units == nil && f.next.is("value", "term")
 	}
-	if p.has("light") && fig.named == nil && !p.has("counted") && len(f.figures) == 0 {
-		return false // 赚了多少钱 names no metric
-	}
-	fig.spaced = f.prev != nil && f.prev.end < p[0].start && unicode.Is(unicode.Han, []rune(p[0].text)[0])
+	fig.spaced = p[0].spaced && !(latin(p[0].text) && f.prev != nil && latin(f.prev.text))
 	fig.place = f.as(aFigure)
 	f.figures = append(f.figures, fig)
 	if fig.verb != nil {
@@ -36,12 +34,14 @@ func (f *frame) figure(p phrase) bool {
 	return true
 }
 
-// measured are the tags of words that make a figure of the noun before them.
-var measured = []string{"most", "trend", "compare", "gt", "ge", "lt", "le"}
+// measuresNoun reports whether the next word makes a figure of a noun, as in 订单最多.
+func (f *frame) measuresNoun(noun *token) bool {
+	return noun.is("counted") && noun.metrics == nil && f.figures == nil && f.verbs == nil &&
+		f.next.is("most", "trend", "compare", "gt", "ge", "lt", "le") && !f.next.afterOf
+}
 
-// nounAsFigure reads 订单 in 订单最多 as the count of orders.
 func (f *frame) nounAsFigure(p phrase) bool {
-	if !f.next.is(measured...) || f.next.afterOf || p[0].metrics != nil || len(f.figures) > 0 && p[0].is("dimension") {
+	if !f.measuresNoun(p[0].token) {
 		return false
 	}
 	f.figures = append(f.figures, figure{place: f.as(aFigure), units: p.all("counted")})
@@ -81,6 +81,9 @@ func (f *frame) filter(p phrase) bool {
 		if w.afterOf && i > 0 && (w.as == "value" || w.as == "tail") {
 			return false
 		}
+	}
+	if f.measuresNoun(c.head) {
+		return false
 	}
 	named := p.has("dimension", "tail", "entity")
 	if len(c.dimensions) == 0 || !named && slices.ContainsFunc(c.values, func(t *token) bool { return t.is("weak") }) {
@@ -178,6 +181,8 @@ func (f *frame) group(p phrase) bool {
 	switch {
 	case first.owner != nil && first.is("entity"), first.head != nil && first.is("entity"):
 		return false // one entity does not describe another
+	case f.measuresNoun(first.head):
+		return false
 	case first.marker != nil && !slices.ContainsFunc(first.dimensions, func(d *skill.Dimension) bool { return slices.Contains(first.marker.marks, d) }):
 		return false
 	case g.manner == each && (first.metrics != nil || p[0].is("per") && first.is("entity")):
@@ -222,6 +227,10 @@ func (f *frame) drop(p phrase) bool {
 
 // opening reads words that mean "as before" at the start of a clause, and something else later on.
 func (f *frame) opening(p phrase) bool {
+	if p.has("only") && f.figures == nil && f.verbs == nil && (f.next == nil || f.next.is("stop")) { // Tmall only
+		f.flag("only")
+		return true
+	}
 	if f.neighbour(f.here.at, -1).kind != aStop || p.has("then") && f.here.clause > 0 && p[0].is("and") || len(f.verbs) > 0 && p.has("only") && !f.prev.is("stop") {
 		return false
 	}
@@ -293,5 +302,5 @@ func (f *frame) word(p phrase) bool {
 
 func (*frame) nothing(phrase) bool { return true }
 
-var flagTags = strings.Fields("split versus apart together total whole trend running average now sofar ever end weekend weekdays more howpercent " +
+var flagTags = strings.Fields("light split versus apart together total whole trend running average now sofar ever end weekend weekdays more howpercent " +
 	"name define which several ne instead also adds that it show")

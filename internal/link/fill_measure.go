@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -57,6 +58,7 @@ func (f *frame) perUnit(p phrase) bool {
 
 func (f *frame) compare(p phrase) bool {
 	c := comparison{base: p.first("period"), same: p.has("same"), changes: f.comparison.changes}
+	c.alone = p.has("prior", "same") && !p.has("than", "versus")
 	if t := p.first("compare", "step", "prior"); t != nil {
 		c.unit, c.step = t.unit, !t.is("compare")
 		if unit := p.first("unit"); unit != nil {
@@ -174,6 +176,9 @@ func (f *frame) sorted(p phrase) bool {
 }
 
 func (f *frame) threshold(p phrase) bool {
+	if slices.ContainsFunc(p[1:], func(w word) bool { return w.afterOf }) {
+		return false
+	}
 	t := threshold{op: comparator(p), value: p.first("number").number, percent: p.has("percent", "percentof"), units: p.all("money", "counted", "counter")}
 	if t.percent {
 		t.value = t.value.Shift(-2)
@@ -181,4 +186,10 @@ func (f *frame) threshold(p phrase) bool {
 	t.place = f.as(aThreshold)
 	f.thresholds = append(f.thresholds, t)
 	return true
+}
+
+// sortedBy reads the 按 of 按本月销售额排.
+func (f *frame) sortedBy(phrase) bool {
+	f.flag("sortedby")
+	return f.next.is("period", "total", "mean", "average", "compare", "step", "verb", "numberof")
 }

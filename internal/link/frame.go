@@ -133,6 +133,7 @@ type grain struct {
 type comparison struct {
 	unit    period.Unit // as in metric.Query.Compare
 	step    bool        // unit was named as the step of a 环比
+	alone bool // an earlier period was named with no word that compares
 	base    *token      // a named period
 	same    bool        // the same days of base
 	changes []change

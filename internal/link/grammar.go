@@ -25,10 +25,10 @@ const (
 var rules = []rule{
 	// Metrics.
 	{"metric", (*frame).figure},
-	{"light|by metric", (*frame).figure},
-	{"verb|light? howmuch|numberof counter? metric", (*frame).figure},
+	{"by metric", (*frame).figure},
+	{"verb? howmuch|numberof counter? metric", (*frame).figure},
 	{"verb? howmuch|numberof counted|money|counter*", (*frame).figure},
-	{"light howmuch counted|money|counter counted*", (*frame).figure},
+	{"howmuch verb", (*frame).figure},
 	{"metric be? reach howmuch counted|money|counter?", (*frame).figure},
 	{"verb? counted counted* total? count", (*frame).figure},
 	{"verb total? amount", (*frame).figure},
@@ -59,7 +59,7 @@ var rules = []rule{
 	{"by|each each? counter? unit end?", (*frame).grain},
 	{"which counter? unit", (*frame).grain},
 	{"number counter? unit", (*frame).grain},
-	{"unit end?", (*frame).grain},
+	{"this|then? unit end?", (*frame).grain},
 	{"by? grain", (*frame).grain},
 	{"by? mean", (*frame).perUnit},
 
@@ -95,8 +95,9 @@ var rules = []rule{
 	{"prep|from|origin", (*frame).preposition},
 	{"inside|among|suffix", (*frame).postposition},
 	{"split|versus briefly?", (*frame).word},
-	{"apart|together|total|whole|trend|running|average|now|sofar|ever|end|weekend|weekdays|more|howpercent", (*frame).word},
+	{"light|apart|together|total|whole|trend|running|average|now|sofar|ever|end|weekend|weekdays|more|howpercent", (*frame).word},
 	{"name|define|which|ne|instead|also|that|it", (*frame).word},
+	{"by", (*frame).sortedBy},
 	{"show briefly?", (*frame).nothing},
 	{"be|did", (*frame).nothing},
 }

@@ -152,12 +152,15 @@ func (r *reader) choose(candidates []*skill.Dimension) *skill.Dimension {
 			return same[0]
 		}
 	}
-	for _, d := range r.model.Prefer {
-		if slices.Contains(candidates, d) {
-			return d
+	var preferred []*skill.Dimension // by each skill that has a say; the metric's own has the last
+	for _, s := range r.model.Skills {
+		if i := slices.IndexFunc(s.Prefer, func(d *skill.Dimension) bool { return slices.Contains(candidates, d) }); i >= 0 {
+			if preferred = add(preferred, s.Prefer[i]); r.every(func(m *skill.Metric) bool { return m.Skill == s }) {
+				return s.Prefer[i]
+			}
 		}
 	}
-	return nil
+	return sole(preferred)
 }
 
 // expr returns the expression that the query's first metric reads for d.

@@ -25,6 +25,15 @@ func (r *reader) readMetrics() error {
 		}
 		fig.metric, found, lastAt = m, add(found, m), fig.place
 	}
+	if len(found) == 1 && len(r.verbs) == 1 && !r.verbs[0].describes(found[0]) { // 目标完成得怎么样
+		found = narrow(those(r.verbs[0].verbOf, func(m *skill.Metric) bool { return slices.Contains(m.Leaves, found[0]) && isPlan(found[0]) }), r.fitsQuestion)
+		if len(found) != 1 {
+			return unclear{r.verbs[0].token.text}
+		}
+		for i := range r.figures {
+			r.figures[i].metric = found[0]
+		}
+	}
 	for _, c := range r.filters {
 		if c.term != nil && c.term.Metric != nil {
 			found = add(found, c.term.Metric)
@@ -198,6 +207,9 @@ func (r *reader) byVerb(verbs []*token, fig *figure) []*skill.Metric {
 	if verbs == nil || slices.ContainsFunc(verbs, func(v *token) bool { return v.metrics != nil }) {
 		return nil
 	}
+	if v := fig.verb; v != nil && v.verbOf == nil { // 优惠了多少
+		return those(v.hintOf, func(m *skill.Metric) bool { return m.Format == skill.Money })
+	}
 	found := those(verbs[0].verbOf, func(m *skill.Metric) bool {
 		return m.Kind != skill.Distinct && !slices.ContainsFunc(verbs, func(v *token) bool { return !slices.Contains(v.verbOf, m) })
 	})
@@ -230,7 +242,7 @@ func (r *reader) implied() []*skill.Metric {
 		return nil
 	case r.has("share") && r.nouns(fig) != nil: // 线上订单占比 counts orders; 钻石会员占比 may not count members
 		return those(r.nouns(fig)[0].countOf, func(m *skill.Metric) bool { return len(r.nouns(fig)[0].countOf) == 1 && m.Times != nil })
-	case r.has("share") || r.rank.superlative.is("best", "worst"):
+	case r.has("share") || r.rank.said && !r.rank.superlative.is("highest", "lowest") || r.rank.said && r.comparison.changes != nil:
 		return those(r.model.Metrics, func(m *skill.Metric) bool { return m == m.Skill.DefaultMetric && r.fitsQuestion(m) })
 	}
 	return nil

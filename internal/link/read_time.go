@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"time"
 
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
@@ -80,6 +81,9 @@ func (r *reader) readPeriod() error {
 		}
 		phrase = joined
 	}
+	if r.resolve(phrase).Start.After(r.calendar.Today(r.now)) && !r.every(isPlan) {
+		return unclear{phrase} // a forecast
+	}
 	return r.mergePeriod(phrase)
 }
 
@@ -147,7 +151,7 @@ func (r *reader) readMoment() {
 	}
 	switch {
 	case !r.has("now", "sofar", "ever"):
-	case r.periods == nil && (stock || r.has("ever") || r.has("sofar") && r.last == nil):
+	case r.periods == nil && (stock || r.namesStatus() || r.has("ever") || r.has("sofar") && r.last == nil):
 		r.take("now", "sofar", "ever")
 		if q.Period = ""; !stock && r.calendar.DefaultPeriod() != "" {
 			q.Period = "截至今天"
@@ -155,6 +159,13 @@ func (r *reader) readMoment() {
 	case q.Period != "" && !r.resolve(q.Period).End.Before(r.calendar.DataEnd(r.now)):
 		r.take("now", "sofar")
 	}
+}
+
+// namesStatus reports whether a filter replaces a default one: how many are pending now.
+func (r *reader) namesStatus() bool {
+	return slices.ContainsFunc(r.conditions, func(c condition) bool {
+		return c.dimension != nil && r.everyLeaf(func(m *skill.Metric) bool { return m.DefaultOn(c.dimension) != nil })
+	})
 }
 
 func (r *reader) readComparison() error {
@@ -172,6 +183,11 @@ func (r *reader) readComparison() error {
 	case c.unit != "":
 		q.Compare, q.Against = c.unit, ""
 	}
+	if c.alone && c.changes == nil && !r.has("versus", "more") {
+		if err := r.readEarlier(); err != nil {
+			return err
+		}
+	}
 	if q.Compare != "" || q.Against != "" {
 		r.take("more", "versus")
 		return nil
@@ -180,6 +196,23 @@ func (r *reader) readComparison() error {
 	if i := slices.IndexFunc(c.changes, func(c change) bool { return c.sign != 0 || c.rate || q.Grain == "" }); i >= 0 {
 		return c.changes[i].unclear()
 	}
+	return nil
+}
+
+// readEarlier reads 去年同期 with no word that compares. Beside a period, it asks
+// for both figures; on its own in a follow-up, it moves the question to that period.
+func (r *reader) readEarlier() error {
+	q := &r.q
+	if r.periods != nil && !r.selects() && q.Share == nil || r.adds() {
+		return nil
+	}
+	shifted := metric.Query{Metrics: q.Metrics, Period: q.Period, Compare: q.Compare}
+	plan, err := metric.Compile(r.model, r.calendar, r.now, shifted)
+	if err != nil || r.last == nil || r.periods != nil || plan.PriorRange.Start.IsZero() {
+		return unclear{}
+	}
+	first, last := plan.PriorRange.Start, plan.PriorRange.End.AddDate(0, 0, -1)
+	q.Period, q.Compare, q.Against = first.Format(time.DateOnly)+" to "+last.Format(time.DateOnly), r.last.Query.Compare, r.last.Query.Against
 	return nil
 }
 
@@ -193,7 +226,7 @@ func (r *reader) readBase(current period.Period) error {
 	}
 	switch same := r.comparison.same; {
 	case current.Start.IsZero() || base.End.After(current.Start):
-	case current.YearAgo.Back(current.Whole) == base.Whole || same && base.Unit.Step().Months == 12 && covers(current.YearAgo):
+	case current.YearAgo.Back(current.Whole) == base.Whole || base.Unit.Step().Months == 12 && covers(current.YearAgo):
 		q.Compare = period.Year
 	case current.Previous.Back(current.Whole) == base.Whole && q.Grain == "":
 		q.Compare = metric.Previous

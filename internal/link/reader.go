@@ -91,7 +91,7 @@ func (r *reader) finish() error {
 	if r.q.Limit == 0 && r.q.Having == nil && r.metrics != nil {
 		r.take("total")
 	}
-	if r.last == nil || r.q.Filters == nil || r.q.Share != nil {
+	if r.last == nil || r.q.Filters == nil || r.q.Share != nil || r.dropped != nil {
 		r.take("whole")
 	}
 	if r.q.Period != "" || grouped { // else only the definition is asked for
@@ -99,6 +99,9 @@ func (r *reader) finish() error {
 	}
 	if r.q.Compare != "" || r.q.Against != "" || r.q.Share != nil || r.every(func(m *skill.Metric) bool { return m.Format == skill.Percent }) {
 		r.take("howpercent")
+	}
+	if r.everyLeaf(func(m *skill.Metric) bool { return !m.Snapshot }) && !r.every(isPlan) {
+		r.take("light") // 完成了多少目标 and 新增多少库存 do not ask for the target or the stock
 	}
 	r.take("show")
 	if p, left := r.untaken(); left {
@@ -110,6 +113,9 @@ func (r *reader) finish() error {
 	r.q.Version = metric.Version
 	return nil
 }
+
+// isPlan reports whether m is recorded ahead for whole periods, as targets are.
+func isPlan(m *skill.Metric) bool { return m.Formula == nil && m.Times != nil && m.Times[0].Grain != "" }
 
 // every reports whether the query has metrics, and all pass the test.
 func (r *reader) every(test func(*skill.Metric) bool) bool {
@@ -138,4 +144,12 @@ func narrow[T any](items []T, test func(T) bool) []T {
 		return kept
 	}
 	return items
+}
+
+// sole returns the only item, or the zero value if there are none or several.
+func sole[T any](items []T) (item T) {
+	if len(items) == 1 {
+		item = items[0]
+	}
+	return item
 }

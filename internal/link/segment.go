@@ -26,6 +26,7 @@ type token struct {
 	period period.Period
 
 	afterOf bool // 的 stood before it
+	spaced bool // a space did, and nothing else
 }
 
 func (t *token) is(tags ...string) bool {
@@ -158,11 +159,12 @@ func segmentations(text string, senses [][]token) (ways [][]token, all bool) {
 func meaningful(tokens []token) []token {
 	var kept []token
 	afterOf := false
-	for _, t := range tokens {
+	for i, t := range tokens {
 		switch {
 		case t.is("of"):
 			afterOf = true
 		case !t.is("ignore") || t.is("verb", "marker", "counted", "dimension"):
+			t.spaced = kept != nil && kept[len(kept)-1].end == t.start-1 && tokens[i-1].end == t.start-1
 			t.afterOf, afterOf = afterOf, false
 			kept = append(kept, t)
 		}

@@ -110,11 +110,15 @@ func (v *vocabulary) nouns(words []string, update func(*entry)) {
 	}
 }
 
-// verbs updates the entries of words and of their regular English forms.
+// verbs updates the entries of words and of their regular forms.
 func (v *vocabulary) verbs(words []string, update func(*entry)) {
 	for _, word := range words {
 		word = normalize(word)
 		update(v.entry(word))
+		if r := []rune(word); len(r) == 2 && !latin(word) { // 下过单, 发了货
+			update(v.entry(string(r[0]) + "过" + string(r[1])))
+			update(v.entry(string(r[0]) + "了" + string(r[1])))
+		}
 		if stem := strings.TrimSuffix(word, "e"); plural(word) != word && !strings.Contains(word, " ") {
 			update(v.entry(stem + "ed"))
 			update(v.entry(stem + "ing"))

@@ -37,6 +37,15 @@ func Values(model *skill.Model, e ast.Expr) *ast.Select {
 	return grouped(read(model, model.Home(e), items, isSet(e)), 1)
 }
 
+// Unlabelled selects the codes in a dimension's expression that have no label.
+func Unlabelled(model *skill.Model, d *skill.Dimension, e ast.Expr) *ast.Select {
+	var codes []string
+	for _, c := range d.Codes {
+		codes = append(codes, c.Stored)
+	}
+	return grouped(read(model, model.Home(e), []ast.Item{{Expr: e}}, ast.Fn("not", among(e, codes))), 1)
+}
+
 // Duplicates selects a row if some rows of t share the values of key.
 func Duplicates(model *skill.Model, t *skill.Table, key []ast.Expr) *ast.Select {
 	var items []ast.Item

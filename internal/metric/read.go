@@ -30,16 +30,13 @@ func read(model *skill.Model, root *skill.Table, items []ast.Item, where ...ast.
 				continue
 			}
 			joined = append(joined, j)
-			var on []ast.Expr
-			for i := range j.Keys {
-				on = append(on, ast.Fn("=", j.Keys[i], j.Columns[i]))
-			}
+			on := j.On()
 			if j.To.Cascade && j.To.Filter != nil {
 				exists = append(exists, ast.Or(j.To.Filter, ast.Fn("is null", j.Keys[0])))
 			} else {
-				on = append(on, j.To.Filter)
+				on = ast.And(on, j.To.Filter)
 			}
-			from = &ast.Join{Kind: "LEFT", Left: from, Right: j.To.From, On: ast.And(on...)}
+			from = &ast.Join{Kind: "LEFT", Left: from, Right: j.To.From, On: on}
 		}
 	}
 	return &ast.Select{Items: items, From: from, Where: ast.And(append(exists, where...)...)}

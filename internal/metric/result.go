@@ -25,9 +25,8 @@ type Result struct {
 	Snapshot time.Time // the latest snapshot that was read, if any
 }
 
-// Finish turns the rows of p.Select into the result. data is as in Result, and
-// maxRows bounds the rows that filling a trend may add.
-func (p *Plan) Finish(raw *table.Table, data period.Range, maxRows int) *Result {
+// Finish turns the rows of p.Select into the result. data is as in Result.
+func (p *Plan) Finish(raw *table.Table, data period.Range) *Result {
 	n := len(p.Columns)
 	r := &Result{Plan: p, Data: data, Empty: len(raw.Rows) == 0, Table: &table.Table{Columns: raw.Columns[:n:n], Truncated: raw.Truncated}}
 	for _, row := range raw.Rows {
@@ -51,7 +50,7 @@ func (p *Plan) Finish(raw *table.Table, data period.Range, maxRows int) *Result 
 		r.Table.Rows = nil
 	}
 	if q := p.Query; p.Grain != "" && !r.Empty && !raw.Truncated && q.Order == nil && q.Limit == 0 && q.Having == nil {
-		r.fill(maxRows)
+		r.fill()
 	}
 	return r
 }
@@ -91,9 +90,12 @@ func (r *Result) key(row []any, chosen func(Column) bool) string {
 	return string(key)
 }
 
+// maxFilled is the size past which a trend is left with its gaps.
+const maxFilled = 2000
+
 // fill gives each series a row for every bucket that has data: zero for sums
 // and counts, and no value for other metrics.
-func (r *Result) fill(maxRows int) {
+func (r *Result) fill() {
 	span := r.Range
 	if span.Start.Before(r.Data.Start) {
 		span.Start = r.Data.Start
@@ -120,7 +122,7 @@ func (r *Result) fill(maxRows int) {
 		series[key][day] = row
 	}
 	buckets := r.buckets(span, r.Grain)
-	if len(buckets)*len(firsts) > maxRows {
+	if len(buckets)*len(firsts) > maxFilled {
 		return
 	}
 	for _, first := range firsts {
@@ -177,4 +179,20 @@ func (r *Result) Total(column int) (total decimal.Decimal, ok bool) {
 		total = total.Add(cell)
 	}
 	return total, true
+}
+
+// Focus returns the filter that picks the groups which a rank or threshold chose, for "it" in a follow-up.
+func (r *Result) Focus() []Filter {
+	q := r.Query
+	if q.Limit == 0 && q.Having == nil || len(q.Keys()) != 1 || r.by == nil || r.Empty || r.Table.Truncated || len(r.Table.Rows) > maxValues {
+		return nil
+	}
+	focus := Filter{Name: q.By[0], Op: In}
+	for _, row := range r.Table.Rows {
+		if row[0] == nil {
+			return nil
+		}
+		focus.Values = append(focus.Values, r.Table.Columns[0].Type.Format(row[0]))
+	}
+	return []Filter{focus}
 }

@@ -62,7 +62,8 @@ func (p *Plan) resolveTime(now time.Time) (err error) {
 			return err
 		}
 	}
-	p.Range, p.Grain = p.Period.Range, p.grain()
+	p.Range = p.Period.Range
+	p.Grain = p.grain()
 	if (p.Compared || q.Average != "") && p.Range.Start.Before(p.DataEnd) && (p.Range.End.IsZero() || p.Range.End.After(p.DataEnd)) {
 		p.Range.End = p.DataEnd
 	}

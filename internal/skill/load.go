@@ -191,7 +191,7 @@ func (l *loader) defineChoices(f *file) {
 		f.skill.DefaultQuantity = find(l, l.metrics, aMetric, f.DefaultQuantity, f.root.At("default_quantity"))
 	}
 	for _, name := range words(f.Prefer) {
-		l.Prefer = append(l.Prefer, find(l, l.dimensions, aDimension, name, f.root.At("prefer")))
+		f.skill.Prefer = append(f.skill.Prefer, find(l, l.dimensions, aDimension, name, f.root.At("prefer")))
 	}
 	for _, text := range f.Questions {
 		f.skill.Questions = append(f.skill.Questions, Question{text, f.root.At("questions")})

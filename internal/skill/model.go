@@ -7,6 +7,7 @@
 package skill
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +25,6 @@ type Model struct {
 	Dimensions []*Dimension
 	Metrics    []*Metric
 	Terms      []*Term
-	Prefer     []*Dimension // breaks ties between dimensions that share a word
 	Digest     string       // changes when any definition does
 
 	tables     map[string]*Table
@@ -51,6 +51,7 @@ type Skill struct {
 	Notes                      string // the body of SKILL.md
 	DefaultMetric              *Metric
 	DefaultQuantity            *Metric
+	Prefer []*Dimension // breaks ties between dimensions that share a word
 	Questions                  []Question
 }
 
@@ -106,6 +107,15 @@ type Join struct {
 	Place         fault.Place
 }
 
+// On returns the condition of the join.
+func (j *Join) On() ast.Expr {
+	var on []ast.Expr
+	for i := range j.Keys {
+		on = append(on, ast.Fn("=", j.Keys[i], j.Columns[i]))
+	}
+	return ast.And(on...)
+}
+
 // Dimension is something to group or filter by.
 type Dimension struct {
 	Names
@@ -159,6 +169,20 @@ func (d *Dimension) Stored(values ...string) []string {
 		}
 	}
 	return stored
+}
+
+// Named returns the stored values that the skills mention in groups, aliases and defaults.
+func (d *Dimension) Named(m *Model) []string {
+	named := slices.Collect(maps.Keys(d.Aliases))
+	for _, g := range d.Groups {
+		named = append(named, g.Name)
+	}
+	for _, metric := range m.Metrics {
+		if own := metric.DefaultOn(d); own != nil && own.Dimension == d {
+			named = append(named, own.Values...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(d.Stored(named...))))
 }
 
 // Disjoint reports whether no two of the values, labels and groups overlap.

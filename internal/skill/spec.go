@@ -38,24 +38,22 @@ type tableSpec struct {
 	Filter  string              `yaml:"filter" json:"filter,omitempty" jsonschema:"A condition that is always on, such as a soft delete. Rows that fail it do not exist."`
 	Cascade *bool               `yaml:"cascade" json:"cascade,omitempty" jsonschema:"Required with filter on a table that others join. true: rows that point to a filtered-out row are left out too. false: they still count."`
 	Columns map[string]string   `yaml:"columns" json:"columns,omitempty" jsonschema:"Computed columns: a name and its SQL expression."`
-	Joins   map[string]joinSpec `yaml:"joins" json:"joins,omitempty" jsonschema:"Many-to-one joins: the other table, and the column here that holds its key."`
+	Joins   map[string]JoinSpec `yaml:"joins" json:"joins,omitempty" jsonschema:"Many-to-one joins: the other table, and the column here that holds its key."`
 }
 
-// JoinSpec is exported for the schema generator, which must allow its short form.
-type JoinSpec = joinSpec
-
-type joinSpec struct {
+// JoinSpec is a join as written: in full, or as its columns alone.
+type JoinSpec struct {
 	Columns   list   `yaml:"columns" json:"columns" jsonschema:"The column or columns of this table."`
 	To        list   `yaml:"to" json:"to,omitempty" jsonschema:"The unique column or columns of the other table. Default: its key."`
 	Unmatched string `yaml:"unmatched" json:"unmatched,omitempty" jsonschema:"keep (default) or drop. drop leaves rows with no match out of groupings and filters by the other table; they still count in totals."`
 }
 
 // UnmarshalYAML also accepts the columns alone.
-func (j *joinSpec) UnmarshalYAML(node *yaml.Node) error {
+func (j *JoinSpec) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind != yaml.MappingNode {
 		return node.Decode(&j.Columns)
 	}
-	type longForm joinSpec
+	type longForm JoinSpec
 	return node.Decode((*longForm)(j))
 }
 

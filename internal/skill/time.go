@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -76,3 +77,6 @@ func (t *Time) IsSet(zone *time.Location) ast.Expr {
 	}
 	return ast.Fn(">=", t.Expr, t.Bound(first, zone))
 }
+
+// End returns the day after the last that a stored date stands for.
+func (t *Time) End(date time.Time) time.Time { return cmp.Or(t.Grain, period.Day).Step().Forward(date) }

@@ -64,19 +64,20 @@ end: end end_of month-end
 weekend: weekend weekends
 weekdays: weekday weekdays
 
-compare.year: >-
-  yoy y/y year-over-year year_over_year year-on-year year_on_year same_period_last_year same_time_last_year a_year_earlier year_earlier
-  same_period_a_year_ago same_month_last_year same_quarter_last_year
-compare.previous: previous_period prior_period period-over-period period_over_period period_before
+compare.year: yoy y/y year-over-year year_over_year year-on-year year_on_year
+compare.previous: period-over-period period_over_period
 step.day: dod day-over-day day_over_day day-on-day day_on_day
 step.week: wow week-over-week week_over_week week-on-week week_on_week
 step.month: mom m/m month-over-month month_over_month month-on-month month_on_month
 step.quarter: qoq q/q quarter-over-quarter quarter_over_quarter quarter-on-quarter quarter_on_quarter
-prior.day: day_before
-prior.week: week_before
-prior.month: month_before
-prior.quarter: quarter_before
-prior.year: year_before
+prior.previous: previous_period prior_period period_before
+prior.day: day_before the_previous_day the_prior_day
+prior.week: week_before the_previous_week the_prior_week
+prior.month: month_before the_previous_month the_prior_month
+prior.quarter: quarter_before the_previous_quarter the_prior_quarter
+prior.year: >-
+  year_before the_previous_year the_prior_year year_earlier a_year_ago
+  same_period_last_year same_time_last_year same_month_last_year same_quarter_last_year same_period_a_year_ago
 than: vs vs. versus compared_to compared_with compare_to compare_with against relative_to than
 same: same_period same_days
 rise: growth growth_rate grow grew grown growing increase increased rise rose up

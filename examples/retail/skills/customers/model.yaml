@@ -96,8 +96,6 @@ terms:
     description: 客户在全公司、全部数据中最早的一张有效订单
     sql: orders.order_id = first_orders.order_id
 
-prefer: [客户城市, 客户省份]
-
 questions:
   - 上季度各大区的复购率
   - Monthly new customers this year

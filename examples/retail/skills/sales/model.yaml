@@ -29,7 +29,7 @@ tables:
 dimensions:
   大区:
     en: region
-    sql: [stores.region, warehouses.region, sales_targets.region]
+    sql: [stores.region, warehouses.region, sales_targets.region, regions.region]
     synonyms: [区域, 地区]
     aliases: {华东: East China, 华南: South China, 华北: North China, 华中: Central China, 西部: West China}
   大区负责人: {en: regional manager, sql: regions.manager, synonyms: [负责人, manager], verbs: [负责]}
@@ -68,6 +68,7 @@ dimensions:
     en: payment method
     sql: orders.pay_method
     synonyms: [付款方式]
+    verbs: [付, 支付, 付款, paid by, paid with]
     aliases: {微信支付: WeChat Pay, 支付宝: Alipay, 银行卡: bank card}
   订单状态:
     en: order status
@@ -242,6 +243,7 @@ metrics:
     description: 销售额 ÷ 销售目标；不低于 100% 为达标
     formula: 销售额 / 销售目标
     format: percent
+    verbs: [完成, 达成]
   门店数:
     en: store count
     description: 在营门店的家数
@@ -259,7 +261,7 @@ terms:
 
 default_metric: 销售额
 default_quantity: 销量
-prefer: [城市, 省份]
+prefer: [城市, 省份, 客户城市, 客户省份]
 
 questions:
   - 上个月华东区销售额同比变化怎么样

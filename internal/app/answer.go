@@ -1,0 +1,123 @@
+package app
+
+import (
+	"time"
+
+	"wenshu/internal/chart"
+	"wenshu/internal/fault"
+	"wenshu/internal/lang"
+	"wenshu/internal/llm"
+	"wenshu/internal/metric"
+	"wenshu/internal/narrate"
+	"wenshu/internal/period"
+	"wenshu/internal/table"
+)
+
+// Status says how a question ended.
+type Status string
+
+// The statuses.
+const (
+	Answered   Status = "answered"
+	Clarify    Status = "clarify"
+	Declined   Status = "declined"
+	Denied     Status = "denied"
+	NeedsModel Status = "needs_model"
+	Failed     Status = "failed"
+)
+
+// Succeeded reports whether wenshu did what it should with the question.
+func (s Status) Succeeded() bool { return s == Answered || s == Clarify || s == Declined }
+
+// Route says who wrote the query.
+type Route string
+
+// The routes.
+const (
+	Direct Route = "direct" // the direct reader
+	Metric Route = "metric" // a model, as a metric query
+)
+
+// Answer is the reply to a question, as every interface gives it. docs/cli.md describes its JSON.
+type Answer struct {
+	Status    Status   `json:"status"`
+	Route     Route    `json:"route"`
+	Text      string   `json:"text"`
+	Columns   []Column `json:"columns"`
+	Rows      [][]any  `json:"rows"`
+	Truncated bool     `json:"truncated"`
+
+	Period       period.Range         `json:"period"`
+	ComparedWith period.Range         `json:"compared_with,omitzero"`
+	Query        *metric.Query        `json:"query"`
+	SQL          string               `json:"sql"`
+	Chart        *chart.Spec          `json:"chart"`
+	Definitions  []narrate.Definition `json:"definitions,omitempty"`
+	Conditions   []narrate.Condition  `json:"conditions,omitempty"`
+	Freshness    string               `json:"freshness,omitempty"`
+	Notes        []string             `json:"notes"`
+
+	Unknown     []string   `json:"unknown,omitempty"`     // words that were not understood
+	Suggestions []string   `json:"suggestions,omitempty"` // what to ask or reply next
+	Error       fault.Code `json:"error,omitempty"`
+
+	Usage        llm.Usage `json:"usage"`
+	Timing       Timing    `json:"timing"`
+	Conversation string    `json:"conversation"`
+	TraceID      string    `json:"trace_id"`
+
+	Lang  lang.Lang    `json:"-"`
+	Table *table.Table `json:"-"` // Rows, typed; nil unless answered
+}
+
+// Column describes a column of the rows.
+type Column struct {
+	table.Column
+	Role   metric.Role    `json:"role"`
+	Format narrate.Format `json:"format"`
+}
+
+// Timing is where the time went, in milliseconds.
+type Timing struct {
+	Total    float64 `json:"total_ms"`
+	Database float64 `json:"database_ms"` // waiting for sources
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func newAnswer(question string) *Answer {
+	return &Answer{Lang: lang.Of(question), Columns: []Column{}, Rows: [][]any{}, Notes: []string{}}
+}
+
+// Failure returns the answer to a question that could not be asked at all.
+func Failure(question string, err error) *Answer {
+	answer := newAnswer(question)
+	answer.fail(err)
+	return answer
+}
+
+// fail ends the answer with an error. Some errors are the right reply to their question.
+func (a *Answer) fail(err error) {
+	e := fault.From(err)
+	a.Status, a.Error, a.Text = Failed, e.Code, e.In(a.Lang)
+	switch e.Code {
+	case fault.Denied:
+		a.Status = Denied
+	case fault.Unanswerable:
+		a.Status = Declined
+	case fault.NeedsPeriod:
+		a.Status = Clarify
+		a.Suggestions = []string{a.Lang.Pick("last month", "上个月"), a.Lang.Pick("last quarter", "上季度"), a.Lang.Pick("this year", "今年")}
+	}
+}
+
+// show fills the answer from a result.
+func (a *Answer) show(r *metric.Result) {
+	n := narrate.Describe(r, a.Lang)
+	a.Status, a.Text, a.Table, a.Rows, a.Truncated = Answered, n.Text, r.Table, r.Table.JSONRows(), r.Table.Truncated
+	a.Period, a.ComparedWith, a.Chart = r.Range, r.PriorRange, new(narrate.Chart(r, n.Titles))
+	a.Definitions, a.Conditions, a.Freshness, a.Notes = n.Definitions, n.Conditions, n.Freshness, append(a.Notes, n.Notes...)
+	for i, c := range r.Columns {
+		a.Columns = append(a.Columns, Column{table.Column{Name: n.Titles[i], Type: r.Table.Columns[i].Type}, c.Role, n.Formats[i]})
+	}
+}

@@ -1,0 +1,118 @@
+// Package app holds the use cases that every interface shares: ask a question,
+// check a project. It wires the linker, the compiler, the agent and the door
+// together, and is the only package that knows the path of a question.
+package app
+
+import (
+	"context"
+	"log/slog"
+	"path/filepath"
+	"sync"
+
+	"wenshu/internal/agent"
+	"wenshu/internal/fault"
+	"wenshu/internal/llm"
+	"wenshu/internal/project"
+	"wenshu/internal/query"
+	"wenshu/internal/source"
+	"wenshu/internal/store"
+	"wenshu/internal/table"
+)
+
+// App is an open project. It is safe for concurrent use.
+type App struct {
+	project *project.Project
+	sources map[string]*source.DB
+	door    *query.Door
+	store   *store.Store
+	log     *slog.Logger
+
+	model func() (*llm.Client, error)
+	agent func() (*agent.Agent, error)
+
+	mu      sync.Mutex
+	views   map[string]*viewSlot // by scope
+	extents sync.Map             // extentKey to extent
+}
+
+// Options are the choices that a project's files do not make.
+type Options struct {
+	Ephemeral bool         // keep state in memory, not in .wenshu/
+	Log       *slog.Logger // gets the causes of failures; nil discards them
+}
+
+// Open opens a project. It connects to nothing yet.
+func Open(ctx context.Context, p *project.Project, options Options) (*App, error) {
+	a := &App{project: p, sources: map[string]*source.DB{}, log: options.Log, views: map[string]*viewSlot{}}
+	if a.log == nil {
+		a.log = slog.New(slog.DiscardHandler)
+	}
+	a.model = sync.OnceValues(func() (*llm.Client, error) { return llm.New(p.Model) })
+	a.agent = sync.OnceValues(func() (*agent.Agent, error) {
+		client, err := a.model()
+		if err != nil {
+			return nil, err
+		}
+		return agent.New(client)
+	})
+
+	var problems fault.Problems
+	var sources []*source.DB
+	for _, s := range p.Sources {
+		db, err := source.Open(s.Name, s.URL, source.Options{Zone: p.Calendar.Zone(), Dir: p.Dir, Timeout: s.Timeout, MaxRows: s.MaxRows})
+		if err != nil {
+			problems.Add(s.Place, err)
+			continue
+		}
+		a.sources[s.Name], sources = db, append(sources, db)
+	}
+	a.door = query.New(sources...)
+	stateDir := filepath.Join(p.Dir, ".wenshu")
+	if options.Ephemeral {
+		stateDir = ""
+	}
+	err := problems.Err()
+	if err == nil {
+		a.store, err = store.Open(ctx, stateDir)
+	}
+	if err != nil {
+		a.door.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+// Close releases the sources and the state.
+func (a *App) Close() error {
+	a.door.Close()
+	return a.store.Close()
+}
+
+// HasModel reports whether a model is configured.
+func (a *App) HasModel() bool { return a.project.Model.BaseURL != "" }
+
+// Reference runs the operator's own SQL, read-only, in the source's native
+// dialect. It is the oracle of an evaluation, so it must not share the door's
+// stages. An empty name means the first source.
+func (a *App) Reference(ctx context.Context, sourceName, sql string) (*table.Table, error) {
+	if sourceName == "" {
+		sourceName = a.project.Sources[0].Name
+	}
+	db := a.sources[sourceName]
+	if db == nil {
+		return nil, fault.New(fault.BadProject, "there is no source %q", "没有数据源 %q", sourceName)
+	}
+	return db.Native(ctx, sql)
+}
+
+// Samples returns a few of the skills' sample questions.
+func (a *App) Samples() []string {
+	const most = 6
+	var samples []string
+	for _, s := range a.project.Skills.Skills {
+		for _, q := range s.Questions {
+			samples = append(samples, q.Text)
+		}
+	}
+	return samples[:min(len(samples), most)]
+}

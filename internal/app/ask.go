@@ -1,0 +1,231 @@
+package app
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"wenshu/internal/agent"
+	"wenshu/internal/fault"
+	"wenshu/internal/link"
+	"wenshu/internal/metric"
+	"wenshu/internal/sql/policy"
+	"wenshu/internal/store"
+)
+
+// The limits of a request, in characters.
+const (
+	MaxQuestion     = 2000
+	maxConversation = 128
+)
+
+// historyTurns is how many earlier turns a model may be shown.
+const historyTurns = 4
+
+// Stage is a step that a question is waiting on.
+type Stage string
+
+// The stages that can take time.
+const (
+	Indexing Stage = "indexing"
+	Thinking Stage = "thinking"
+	Querying Stage = "querying"
+)
+
+// Request is a question.
+type Request struct {
+	User         policy.User
+	Question     string
+	Conversation string      // empty starts a new one
+	Now          time.Time   // zero means the clock
+	Progress     func(Stage) // may be nil
+}
+
+// turn is one question on its way to an answer.
+type turn struct {
+	*App
+	Request
+	answer  *Answer
+	history []agent.Exchange
+	memory  memory
+	waited  time.Duration // for sources
+}
+
+// memory is what a turn leaves for the next. It is stored as JSON.
+type memory struct {
+	link.Turn
+	Reply string `json:"reply,omitempty"` // a question asked back
+}
+
+// Ask answers a question. Every outcome, failure included, is an Answer.
+func (a *App) Ask(ctx context.Context, r Request) *Answer {
+	started := time.Now()
+	if r.Now.IsZero() {
+		r.Now = started
+	}
+	if r.Progress == nil {
+		r.Progress = func(Stage) {}
+	}
+	if err := r.check(); err != nil {
+		return Failure(r.Question, err)
+	}
+	t := &turn{App: a, Request: r, answer: newAnswer(r.Question)}
+	t.answer.TraceID, t.answer.Conversation = newID(), r.Conversation
+	id, err := t.begin(ctx)
+	if err != nil {
+		t.fail(err)
+		return t.answer
+	}
+	if err := t.run(ctx); err != nil {
+		t.fail(err)
+	}
+	t.answer.Timing = Timing{milliseconds(time.Since(started)), milliseconds(t.waited)}
+	if err := t.finish(context.WithoutCancel(ctx), id); err != nil {
+		t.answer.Notes = append(t.answer.Notes, fault.From(err).In(t.answer.Lang))
+	}
+	return t.answer
+}
+
+func (r Request) check() error {
+	switch {
+	case len(r.Question) > utf8.UTFMax*MaxQuestion || utf8.RuneCountInString(r.Question) > MaxQuestion:
+		return fault.New(fault.BadQuestion, "the question is too long; keep it within %d characters", "问题太长，请缩短到 %d 字以内", MaxQuestion)
+	case strings.TrimSpace(r.Question) == "":
+		return fault.New(fault.BadQuestion, "the question is empty; ask for a metric and a period", "问题是空的；请输入要查的指标和期间")
+	case !utf8.ValidString(r.Question):
+		return fault.New(fault.BadQuestion, "the question is not UTF-8 text; set the terminal or file to UTF-8", "问题不是 UTF-8 文本；请把终端或文件的编码设为 UTF-8")
+	case utf8.RuneCountInString(r.Conversation) > maxConversation:
+		return fault.New(fault.BadQuestion, "the conversation ID is too long; keep it within %d characters", "会话 ID 太长，请缩短到 %d 个字符以内", maxConversation)
+	}
+	return nil
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:16]) }
+
+func (t *turn) fail(err error) {
+	t.answer.fail(err)
+	if cause := fault.From(err).Cause; cause != nil {
+		t.log.Error(string(t.answer.Error), "trace_id", t.answer.TraceID, "cause", cause)
+	}
+}
+
+// begin loads the conversation and records the question.
+func (t *turn) begin(ctx context.Context) (id int64, err error) {
+	var earlier []store.Turn
+	if t.Conversation == "" {
+		t.answer.Conversation = newID()
+	} else if earlier, err = t.store.Recent(ctx, t.User.Name, t.Conversation, historyTurns); err != nil {
+		return 0, err
+	}
+	for _, e := range earlier {
+		var m memory
+		_ = json.Unmarshal(e.Memory, &m) // an interrupted turn has none
+		t.history = append(t.history, agent.Exchange{Question: e.Question, Reply: m.Reply, Query: m.Query, Focus: m.Focus})
+	}
+	return t.store.Begin(ctx, store.Turn{Owner: t.User.Name, Conversation: t.answer.Conversation, TraceID: t.answer.TraceID, AskedAt: t.Now, Question: t.Question})
+}
+
+func (t *turn) finish(ctx context.Context, id int64) error {
+	if t.answer.Status == Clarify {
+		t.memory.Reply = t.answer.Text
+	}
+	answer, err := json.Marshal(t.answer)
+	if err != nil {
+		return err
+	}
+	memory, err := json.Marshal(t.memory)
+	if err != nil {
+		return err
+	}
+	return t.store.Finish(ctx, id, answer, memory)
+}
+
+// run takes the question down the direct route or, failing that, the model's.
+func (t *turn) run(ctx context.Context) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	v, err := t.view(ctx)
+	if err != nil {
+		return err
+	}
+	var last *link.Turn
+	if n := len(t.history); n > 0 {
+		last = &link.Turn{Query: t.history[n-1].Query, Focus: t.history[n-1].Focus}
+	}
+	reading := v.linker.Read(t.Question, t.Now, last)
+	if q := reading.Query; q != nil {
+		plan, err := metric.Compile(v.model, t.project.Calendar, t.Now, *q)
+		// The reader understood every word, so "that cannot be computed" is the answer.
+		if err == nil || fault.Is(err, fault.NeedsPeriod) || fault.Is(err, fault.Unanswerable) && q.Metrics != nil {
+			if t.answer.Route, t.answer.Query, t.memory.Query = Direct, q, q; err != nil {
+				return err
+			}
+			return t.execute(ctx, v, plan)
+		}
+	}
+	if err := v.fault(""); err != nil { // the unknown words may be that source's values
+		return err
+	}
+	if !t.HasModel() {
+		t.needModel(v, reading)
+		return nil
+	}
+	return t.askModel(ctx, v, reading)
+}
+
+func (t *turn) needModel(v *view, reading link.Reading) {
+	a, in := t.answer, t.answer.Lang
+	a.Status, a.Unknown, a.Suggestions = NeedsModel, reading.Unknown, v.linker.Suggest(t.Question, reading, t.Now)
+	if a.Unknown == nil && reading.Unclear != "" {
+		a.Unknown = []string{reading.Unclear}
+	}
+	words := in.Pick(`"`+strings.Join(a.Unknown, `", "`)+`"`, "“"+strings.Join(a.Unknown, "”“")+"”")
+	switch {
+	case reading.Unknown != nil:
+		a.Text = in.Pick("I did not understand "+words+". ", "没能理解"+words+"。")
+	case a.Unknown != nil:
+		a.Text = in.Pick("I am not sure what "+words+" means here. ", "不能确定"+words+"在这里的意思。")
+	default:
+		a.Text = in.Pick("I cannot tell exactly what to compute. ", "不能确定要算什么。")
+	}
+	a.Text += in.Pick(
+		"Rephrase the question, or configure a model (LLM_BASE_URL, LLM_API_KEY, LLM_DEFAULT_MODEL) to answer questions like it.",
+		"请换个问法，或配置模型（LLM_BASE_URL、LLM_API_KEY、LLM_DEFAULT_MODEL）来回答这类问题。")
+}
+
+func (t *turn) askModel(ctx context.Context, v *view, reading link.Reading) error {
+	writer, err := t.agent()
+	if err != nil {
+		return err
+	}
+	t.Progress(Thinking)
+	outcome, err := writer.Run(ctx, agent.Request{
+		Question: t.Question, Now: t.Now, Reading: reading, History: t.history,
+		Model: v.model, Calendar: t.project.Calendar, Linker: v.linker,
+	})
+	a := t.answer
+	a.Route, a.Usage = Metric, outcome.Usage
+	for _, note := range outcome.Notes {
+		a.Notes = append(a.Notes, note.In(a.Lang))
+	}
+	switch {
+	case err != nil:
+		return err
+	case outcome.Plan != nil:
+		a.Query, t.memory.Query = &outcome.Plan.Query, &outcome.Plan.Query
+		return t.execute(ctx, v, outcome.Plan)
+	case outcome.Clarify != "":
+		a.Status, a.Text, a.Suggestions = Clarify, outcome.Clarify, outcome.Choices
+	default:
+		a.Status, a.Text = Declined, outcome.Decline
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/fault"
+	"wenshu/internal/link"
+	"wenshu/internal/metric"
+	"wenshu/internal/project"
+	"wenshu/internal/query"
+	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/policy"
+	"wenshu/internal/table"
+)
+
+// maxIndexed is the most values of one dimension that are read.
+const maxIndexed = 200_000
+
+// profiler learns what answers rely on from one source's data: the values that
+// questions may name, and that each join's key is unique. With either in doubt
+// a figure could be wrong, so a problem here stops the source from being used.
+type profiler struct {
+	*App
+	fault.Problems
+	user   policy.User
+	source project.Source
+	waited time.Duration
+	down   error // the source failed as a whole; nothing more is tried
+}
+
+func (a *App) profiler(u policy.User, s project.Source) *profiler {
+	return &profiler{App: a, user: u, source: s}
+}
+
+// profile reads the value index, and stores it if there was no problem.
+func (p *profiler) profile(ctx context.Context) (link.Values, error) {
+	started := time.Now()
+	tables, err := p.door.Catalog(ctx, p.source.Name)
+	p.waited += time.Since(started)
+	if err != nil {
+		return nil, err
+	}
+	p.checkKeys(ctx, tables)
+	values := link.Values{}
+	for _, d := range p.project.Skills.Dimensions {
+		if column, ok := p.column(ctx, d); ok {
+			values[d.Name] = column
+		}
+	}
+	if p.down != nil || p.Problems != nil {
+		return values, p.down
+	}
+	data, err := json.Marshal(values)
+	if err != nil {
+		return nil, err
+	}
+	name, version := p.profileKey(p.user, p.source)
+	return values, p.store.SaveProfile(ctx, name, version, started, data)
+}
+
+// run returns the rows of a probe, or nil after noting why not at the definition that it tests.
+func (p *profiler) run(ctx context.Context, s *ast.Select, at fault.Place, ifSlow func() *fault.Error) *table.Table {
+	if p.down != nil {
+		return nil
+	}
+	result, err := p.door.Run(ctx, query.Request{User: p.user, Source: p.source.Name, Select: s, MaxRows: maxIndexed})
+	switch {
+	case err == nil:
+		p.waited += result.Elapsed
+		return result.Table
+	case fault.Is(err, fault.Unreachable) || fault.Is(err, fault.Cancelled) || fault.Is(err, fault.Denied):
+		p.down = err
+	case fault.Is(err, fault.Timeout) && ifSlow != nil:
+		p.Add(at, ifSlow())
+	default:
+		p.Add(at, err)
+	}
+	return nil
+}
+
+// column reads the values of a dimension, if it has text values on this source.
+func (p *profiler) column(ctx context.Context, d *skill.Dimension) (column link.Column, ok bool) {
+	model := p.project.Skills
+	slow := func() *fault.Error {
+		return fault.New(fault.Timeout, "reading the values of %s took too long; give it `labels` or `index: false`, or raise the source's `timeout`",
+			"读取%s的取值超时；请为它写 `labels` 或 `index: false`，或调大数据源的 `timeout`", d.Name)
+	}
+	column.Complete = true
+	for _, e := range d.Exprs {
+		if !d.Indexed || model.Home(e).Source != p.source.Name {
+			continue
+		}
+		none := metric.Rows(model, model.Home(e), e)
+		none.Limit = new(int64(0))
+		if t := p.run(ctx, none, d.Place, slow); t == nil || t.Columns[0].Type != table.Text {
+			continue
+		}
+		all := metric.Values(model, e)
+		all.Limit = new(int64(maxIndexed + 1))
+		t := p.run(ctx, all, d.Place, slow)
+		if t == nil {
+			continue
+		}
+		ok, column.Complete = true, column.Complete && !t.Truncated
+		for _, row := range t.Rows {
+			column.Values = append(column.Values, row[0].(string))
+			if rows, _ := row[1].(int64); d.Entity != nil && rows > 1 {
+				column.Shared = append(column.Shared, row[0].(string))
+			}
+		}
+	}
+	slices.Sort(column.Values)
+	column.Values = slices.Compact(column.Values)
+	return column, ok
+}
+
+// checkKeys verifies each joined key that the database does not itself declare unique.
+func (p *profiler) checkKeys(ctx context.Context, tables *catalog.Catalog) {
+	var checked []*skill.Join
+	for _, t := range p.project.Skills.Tables {
+		for _, j := range t.Joins {
+			same := func(other *skill.Join) bool {
+				return other.To == j.To && slices.EqualFunc(other.Keys, j.Keys, ast.Equal)
+			}
+			if t.Source != p.source.Name || slices.ContainsFunc(checked, same) || declaredUnique(tables, j) {
+				continue
+			}
+			checked = append(checked, j)
+			duplicates := p.run(ctx, metric.Duplicates(p.project.Skills, j.To, j.Keys), j.To.Place, func() *fault.Error {
+				return fault.New(fault.Timeout, "checking that the key of %s is unique took too long; add a unique constraint, or raise the source's `timeout`",
+					"校验 %s 的键是否唯一时超时；请在数据库中加唯一约束，或调大数据源的 `timeout`", j.To.Name)
+			})
+			if duplicates != nil && len(duplicates.Rows) > 0 {
+				p.Addf(j.To.Place, "several rows of %s share a key, so joining it would count rows twice; correct the `key`, or add a `filter` that leaves one row for each",
+					"%s 中有多行的键相同，关联时会重复计算；请修正 `key`，或加 `filter` 使每个键只剩一行", j.To.Name)
+			}
+		}
+	}
+}
+
+func declaredUnique(tables *catalog.Catalog, j *skill.Join) bool {
+	from, ok := j.To.From.(*ast.Table)
+	if !ok {
+		return false
+	}
+	t, err := tables.Table(from.Schema, from.Name)
+	return err == nil && slices.ContainsFunc(t.Keys(), func(key []string) bool {
+		return !slices.ContainsFunc(key, func(name string) bool {
+			return !slices.ContainsFunc(j.Keys, func(e ast.Expr) bool {
+				c, ok := e.(*ast.Column)
+				return ok && strings.EqualFold(c.Name, name)
+			})
+		})
+	})
+}

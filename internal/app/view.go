@@ -1,0 +1,115 @@
+package app
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	"wenshu/internal/fault"
+	"wenshu/internal/link"
+	"wenshu/internal/project"
+	"wenshu/internal/skill"
+	"wenshu/internal/sql/policy"
+)
+
+// profileTTL is how long what was learnt from a source's data is used.
+const profileTTL = 10 * time.Minute
+
+// view is the project as one user sees it: the skills, and the values that
+// were read through the door as that user.
+type view struct {
+	scope   string
+	model   *skill.Model
+	linker  *link.Linker
+	faults  []sourceFault // of sources that cannot be used now
+	expires time.Time
+}
+
+type sourceFault struct {
+	source string
+	err    error
+}
+
+// fault returns why a source cannot be used, or with an empty name why any cannot.
+func (v *view) fault(source string) error {
+	for _, f := range v.faults {
+		if source == "" || f.source == source {
+			return f.err
+		}
+	}
+	return nil
+}
+
+// viewSlot lets one question build a view while others of the same scope wait for it.
+type viewSlot struct {
+	sync.Mutex
+	view *view
+}
+
+// scope names the users who see the same data as u.
+func scope(u policy.User) string { return digest(u.Roles, u.Attrs, u.Name == policy.Operator.Name) }
+
+func digest(parts ...any) string {
+	data, _ := json.Marshal(parts)
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+// view returns the asking user's view. One with a fault is not kept.
+func (t *turn) view(ctx context.Context) (*view, error) {
+	key := scope(t.User)
+	t.mu.Lock()
+	if t.views[key] == nil {
+		t.views[key] = &viewSlot{}
+	}
+	slot := t.views[key]
+	t.mu.Unlock()
+
+	slot.Lock()
+	defer slot.Unlock()
+	if slot.view != nil && slot.view.faults == nil && time.Now().Before(slot.view.expires) {
+		return slot.view, nil
+	}
+	v := &view{scope: key, model: t.project.Skills, expires: time.Now().Add(profileTTL)}
+	values := link.Values{}
+	for _, s := range t.project.Sources {
+		found, takenAt, err := t.values(ctx, s)
+		if fault.Is(err, fault.Denied) || fault.Is(err, fault.Cancelled) {
+			return nil, err
+		}
+		if err != nil {
+			v.faults = append(v.faults, sourceFault{s.Name, err})
+			continue
+		}
+		maps.Copy(values, found)
+		if expires := takenAt.Add(profileTTL); expires.Before(v.expires) {
+			v.expires = expires
+		}
+	}
+	v.linker, slot.view = link.New(v.model, t.project.Calendar, values), v
+	return v, nil
+}
+
+// values returns a source's value index: the stored one while it is fresh, or else a new one.
+func (t *turn) values(ctx context.Context, s project.Source) (values link.Values, takenAt time.Time, err error) {
+	name, version := t.profileKey(t.User, s)
+	data, takenAt, err := t.store.Profile(ctx, name, version)
+	if age := time.Since(takenAt); err == nil && 0 <= age && age < profileTTL && json.Unmarshal(data, &values) == nil {
+		return values, takenAt, nil
+	}
+	t.Progress(Indexing)
+	p := t.profiler(t.User, s)
+	values, err = p.profile(ctx)
+	t.waited += p.waited
+	if err == nil {
+		err = p.Err()
+	}
+	return values, time.Now(), err
+}
+
+func (a *App) profileKey(u policy.User, s project.Source) (name, version string) {
+	return s.Name + "/" + scope(u), digest(a.project.Skills.Digest, s.URL)
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"wenshu/internal/app"
+	"wenshu/internal/terminal"
+)
+
+// pipeWidth is the width of output that is not a terminal.
+const pipeWidth = 120
+
+// render writes an answer for a person: the sentence, the figures, then what they rest on.
+func render(w io.Writer, a *app.Answer, withSQL bool) {
+	printLines(w, a.Text)
+	if len(a.Rows) > 0 {
+		renderRows(w, a, cmp.Or(columns(w), pipeWidth))
+	}
+
+	var lines []string
+	colon := a.Lang.Pick(": ", "：")
+	for _, d := range a.Definitions {
+		lines = append(lines, d.Name+colon+d.Text)
+	}
+	for _, c := range a.Conditions {
+		if c.Assumed {
+			c.Text += a.Lang.Pick(" (by default)", "（默认）")
+		}
+		lines = append(lines, c.Name+colon+c.Text)
+	}
+	if a.Freshness != "" {
+		lines = append(lines, a.Freshness)
+	}
+	if a.Route == app.Metric && a.Status == app.Answered {
+		lines = append(lines, a.Lang.Pick("A model chose this query; check that it is what you meant.", "查询条件由模型选定，请核对是否符合原意。"))
+	}
+	for _, note := range a.Notes {
+		lines = append(lines, a.Lang.Pick("Note: ", "注：")+note)
+	}
+	if a.Suggestions != nil {
+		lines = append(lines, a.Lang.Pick("You could ask:", "可以这样问："))
+	}
+	for _, s := range a.Suggestions {
+		lines = append(lines, "  "+s)
+	}
+	if lines != nil {
+		fmt.Fprintln(w)
+	}
+	for _, line := range lines {
+		fmt.Fprintln(w, terminal.Clean(line))
+	}
+	if withSQL && a.SQL != "" {
+		printLines(w, "\n"+strings.TrimSpace(a.SQL))
+	}
+}
+
+func renderRows(w io.Writer, a *app.Answer, width int) {
+	titles, numeric := make([]string, len(a.Columns)), make([]bool, len(a.Columns))
+	for i, c := range a.Columns {
+		titles[i], numeric[i] = c.Name, c.Type.Numeric()
+	}
+	cells := make([][]string, len(a.Table.Rows))
+	for i, row := range a.Table.Rows {
+		for j, v := range row {
+			cells[i] = append(cells[i], a.Columns[j].Format.Cell(v, a.Columns[j].Type, a.Lang))
+		}
+	}
+	fmt.Fprintln(w)
+	terminal.Table(w, titles, cells, numeric, width)
+	var picture strings.Builder
+	if terminal.Chart(&picture, *a.Chart, a.Table, func(row, column int) string { return cells[row][column] }, width); picture.Len() > 0 {
+		fmt.Fprint(w, "\n", picture.String())
+	}
+}

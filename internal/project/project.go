@@ -1,0 +1,178 @@
+// Package project reads a project folder: wenshu.yaml, .env and the skills.
+package project
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/joho/godotenv"
+
+	"wenshu/internal/fault"
+	"wenshu/internal/llm"
+	"wenshu/internal/period"
+	"wenshu/internal/skill"
+	"wenshu/internal/yamlfile"
+)
+
+const configFile = "wenshu.yaml"
+
+// Config is wenshu.yaml as written.
+type Config struct {
+	Sources  map[string]SourceConfig `yaml:"sources" json:"sources" jsonschema:"Databases, by the name that skills use."`
+	Model    llm.Config              `yaml:"model" json:"model,omitzero" jsonschema:"An OpenAI-compatible endpoint. LLM_BASE_URL, LLM_API_KEY and LLM_DEFAULT_MODEL fill what is left out."`
+	Calendar period.Config           `yaml:"calendar" json:"calendar,omitzero" jsonschema:"The company's conventions about time."`
+}
+
+// SourceConfig is one database.
+type SourceConfig struct {
+	URL     string        `yaml:"url" json:"url" jsonschema:"postgres://... or duckdb:PATH. Write secrets as ${NAME}."`
+	Timeout time.Duration `yaml:"timeout" json:"timeout,omitempty" jsonschema:"The time limit of a query, such as 30s. Default: 10s."`
+	MaxRows int           `yaml:"max_rows" json:"max_rows,omitempty" jsonschema:"The most rows that a result holds. Default: 2000."`
+}
+
+// Source is a database with its variables filled in.
+type Source struct {
+	SourceConfig
+	Name  string
+	Place fault.Place
+}
+
+// Project is a folder that was read with no problem.
+type Project struct {
+	Dir        string
+	Sources    []Source
+	Model      llm.Config // BaseURL is empty if there is none
+	ModelPlace fault.Place
+	Calendar   *period.Calendar
+	Skills     *skill.Model
+}
+
+// Env looks up a variable, as [os.LookupEnv] does.
+type Env func(name string) (string, bool)
+
+// Load reads the project in dir. Variables come from env, or else from its .env.
+// It returns either a project or every problem that it found.
+func Load(dir string, env Env) (*Project, fault.Problems) {
+	r := &reader{env: env}
+	if _, err := os.Stat(filepath.Join(dir, configFile)); errors.Is(err, fs.ErrNotExist) {
+		r.Addf(fault.Place{File: filepath.Join(dir, configFile)}, "there is no project here; name one with -C DIR, or try `wenshu demo`", "这里没有项目；请用 -C 指定项目目录，或先试试 `wenshu demo`")
+		return nil, r.Problems
+	}
+	var config Config
+	var root yamlfile.Node
+	text, ok := yamlfile.ReadText(dir, configFile, &r.Problems)
+	if ok {
+		root, ok = yamlfile.Decode(configFile, text, &config, &r.Problems)
+	}
+	if !ok || !r.readDotenv(dir) {
+		return nil, r.Problems
+	}
+	p := &Project{
+		Dir: dir, Sources: r.sources(config, root), Model: r.model(config.Model, root.Get("model")), ModelPlace: root.At("model"),
+		Calendar: r.calendar(config.Calendar, root.Get("calendar")),
+	}
+	var names []string
+	for _, s := range p.Sources {
+		names = append(names, s.Name)
+	}
+	var problems fault.Problems
+	if names != nil {
+		p.Skills, problems = skill.Load(dir, names)
+	}
+	if problems = append(r.Problems, problems...); problems != nil {
+		return nil, problems
+	}
+	return p, nil
+}
+
+type reader struct {
+	fault.Problems
+	env    Env
+	dotenv map[string]string
+}
+
+func (r *reader) readDotenv(dir string) bool {
+	if _, err := os.Stat(filepath.Join(dir, ".env")); errors.Is(err, fs.ErrNotExist) {
+		return true
+	}
+	text, ok := yamlfile.ReadText(dir, ".env", &r.Problems)
+	var err error
+	if r.dotenv, err = godotenv.Unmarshal(text); err != nil { // its message quotes the secrets
+		r.Addf(fault.Place{File: ".env"}, "each line must be NAME=value, with any quotes closed", "每行须是 名称=值，且引号须成对")
+	}
+	return ok && err == nil
+}
+
+func (r *reader) lookup(name string) string {
+	if value, ok := r.env(name); ok {
+		return value
+	}
+	return r.dotenv[name]
+}
+
+var variable = regexp.MustCompile(`\$\{(\w+)\}`)
+
+// expand fills in ${NAME}, which must be set.
+func (r *reader) expand(text string, at fault.Place) string {
+	return variable.ReplaceAllStringFunc(text, func(ref string) string {
+		name := ref[2 : len(ref)-1]
+		value := r.lookup(name)
+		if value == "" {
+			r.Addf(at, "%s is not set; set it in the environment or in .env (see .env.example)", "%s 未设置；请在环境变量或 .env 中设置（参见 .env.example）", name)
+		}
+		return value
+	})
+}
+
+func (r *reader) refuseSecret(at fault.Place) {
+	r.Addf(at, "a secret is written out here; move it to .env and write ${NAME}", "这里直接写了密钥或密码；请移到 .env，并写成 ${名称}")
+}
+
+func (r *reader) sources(config Config, root yamlfile.Node) []Source {
+	var sources []Source
+	for name, at := range root.Get("sources").Keys {
+		s := Source{SourceConfig: config.Sources[name], Name: name, Place: at.At("url")}
+		if u, err := url.Parse(s.URL); err == nil && !variable.MatchString(s.URL) {
+			if _, has := u.User.Password(); has || u.Query().Has("password") {
+				r.refuseSecret(s.Place)
+			}
+		}
+		if s.URL == "" || s.Timeout < 0 || s.MaxRows < 0 {
+			r.Addf(at.Place, "a source needs a `url`, and its limits must be positive", "数据源须有 `url`，且各项上限须为正数")
+		}
+		s.URL = r.expand(s.URL, s.Place)
+		sources = append(sources, s)
+	}
+	if sources == nil {
+		r.Addf(root.At("sources"), "name at least one database under `sources`", "请在 `sources` 下至少配置一个数据库")
+	}
+	return sources
+}
+
+func (r *reader) model(c llm.Config, at yamlfile.Node) llm.Config {
+	if c.APIKey != "" && !variable.MatchString(c.APIKey) {
+		r.refuseSecret(at.At("api_key"))
+	}
+	c.BaseURL = cmp.Or(r.expand(c.BaseURL, at.At("base_url")), r.lookup("LLM_BASE_URL"))
+	c.APIKey = cmp.Or(r.expand(c.APIKey, at.At("api_key")), r.lookup("LLM_API_KEY"))
+	c.Model = cmp.Or(r.expand(c.Model, at.At("model")), r.lookup("LLM_DEFAULT_MODEL"))
+	return c
+}
+
+var calendarKey = regexp.MustCompile(`^calendar\.(\w+)`)
+
+func (r *reader) calendar(config period.Config, at yamlfile.Node) *period.Calendar {
+	calendar, err := period.NewCalendar(config)
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, err := range joined.Unwrap() {
+			r.Add(at.At(calendarKey.FindStringSubmatch(err.Error())[1]), err)
+		}
+	}
+	return calendar
+}

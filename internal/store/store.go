@@ -1,0 +1,154 @@
+// Package store keeps a project's state in SQLite: conversations, and what was
+// learnt from the data. Several processes may use one file at once.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the "sqlite" driver
+
+	"wenshu/internal/fault"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Store is an open state.db.
+type Store struct {
+	db   *sql.DB
+	path string
+}
+
+// Open opens dir/state.db, creating or migrating it as needed. With an empty
+// dir the state is kept in memory.
+func Open(ctx context.Context, dir string) (*Store, error) {
+	s := &Store{path: ":memory:"}
+	if dir != "" {
+		s.path = filepath.Join(dir, "state.db")
+		if err := makePrivate(dir); err != nil {
+			return nil, s.fail(err)
+		}
+		// SQLite does not wait for its lock when two processes switch a new file to WAL.
+		lock := flock.New(s.path + ".lock")
+		if err := lock.Lock(); err != nil {
+			return nil, s.fail(err)
+		}
+		defer lock.Close()
+	}
+	var err error
+	s.db, err = sql.Open("sqlite", "file:"+url.PathEscape(s.path)+"?_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)")
+	if err != nil {
+		return nil, s.fail(err)
+	}
+	s.db.SetMaxOpenConns(1)
+	if err := s.migrate(ctx); err != nil {
+		s.db.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// makePrivate makes a folder that other accounts and git leave alone.
+func makePrivate(dir string) error {
+	if _, err := os.Stat(dir); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	files, _ := fs.Sub(migrations, "migrations")
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, files)
+	if err != nil {
+		return s.fail(err)
+	}
+	current, latest, err := provider.GetVersions(ctx)
+	if err == nil && current > latest {
+		return fault.New(fault.Storage, "%s was written by a newer wenshu; upgrade to use it", "%s 由更新版本的 wenshu 写入，请升级后使用", s.path)
+	}
+	if err == nil && current < latest {
+		_, err = provider.Up(ctx)
+	}
+	return s.fail(err)
+}
+
+func (s *Store) fail(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.New(fault.Storage, "cannot use %s: %v; check that its folder is writable and has space, or move a damaged file away",
+		"无法使用 %s：%v；请确认该目录可写且有空间，若文件已损坏请移走", s.path, err).Because(err)
+}
+
+// Close closes the file.
+func (s *Store) Close() error { return s.fail(s.db.Close()) }
+
+// Turn is a question of a conversation, and what came of it.
+type Turn struct {
+	Owner, Conversation, TraceID string
+	AskedAt                      time.Time
+	Question                     string
+	Memory                       []byte // nil if the turn did not finish
+}
+
+// Begin records a question before it is answered, so that it survives a crash.
+func (s *Store) Begin(ctx context.Context, t Turn) (id int64, err error) {
+	err = s.db.QueryRowContext(ctx, `INSERT INTO turns (owner, conversation, trace_id, asked_at, question) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+		t.Owner, t.Conversation, t.TraceID, t.AskedAt.Format(time.RFC3339), t.Question).Scan(&id)
+	return id, s.fail(err)
+}
+
+// Finish records the outcome of a turn.
+func (s *Store) Finish(ctx context.Context, id int64, answer, memory []byte) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE turns SET answer = ?, memory = ? WHERE id = ?`, string(answer), string(memory), id)
+	return s.fail(err)
+}
+
+// Recent returns the question and memory of a conversation's last n turns, oldest first.
+func (s *Store) Recent(ctx context.Context, owner, conversation string, n int) ([]Turn, error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT question, memory FROM turns WHERE owner = ? AND conversation = ? ORDER BY id DESC LIMIT ?`, owner, conversation, n)
+	if err != nil {
+		return nil, s.fail(err)
+	}
+	defer rows.Close()
+	var turns []Turn
+	for rows.Next() {
+		var t Turn
+		if err := rows.Scan(&t.Question, &t.Memory); err != nil {
+			return nil, s.fail(err)
+		}
+		turns = append(turns, t)
+	}
+	slices.Reverse(turns)
+	return turns, s.fail(rows.Err())
+}
+
+// Profile returns the named profile and when it was taken, or nil unless it has the given version.
+func (s *Store) Profile(ctx context.Context, name, version string) (profile []byte, takenAt time.Time, err error) {
+	var seconds int64
+	err = s.db.QueryRowContext(ctx, `SELECT profile, taken_at FROM profiles WHERE name = ? AND version = ?`, name, version).Scan(&profile, &seconds)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return profile, time.Unix(seconds, 0), s.fail(err)
+}
+
+// SaveProfile replaces the named profile.
+func (s *Store) SaveProfile(ctx context.Context, name, version string, takenAt time.Time, profile []byte) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO profiles (name, version, taken_at, profile) VALUES (?, ?, ?, ?)`, name, version, takenAt.Unix(), profile)
+	return s.fail(err)
+}
