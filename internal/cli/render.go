@@ -60,7 +60,7 @@ func render(w io.Writer, a *app.Answer, withSQL bool) {
 func renderRows(w io.Writer, a *app.Answer, width int) {
 	titles, numeric := make([]string, len(a.Columns)), make([]bool, len(a.Columns))
 	for i, c := range a.Columns {
-		titles[i], numeric[i] = c.Name, c.Type.Numeric()
+		titles[i], numeric[i] = c.Name, c.Format.Numeric()
 	}
 	cells := make([][]string, len(a.Table.Rows))
 	for i, row := range a.Table.Rows {

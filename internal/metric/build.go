@@ -113,6 +113,8 @@ func (p *Plan) compute(c Column) ast.Expr {
 		return ast.Fn("-", figure(Value), figure(Prior))
 	case Growth:
 		return ast.Fn("/", figure(Change), ast.Fn("abs", figure(Prior)))
+	case SecondGrowth:
+		return ast.Fn("/", ast.Fn("-", figure(Value), figure(SecondPrior)), ast.Fn("abs", figure(SecondPrior)))
 	case Part:
 		return ast.Fn("/", figure(Value), figure(Whole))
 	case Mean:
@@ -129,7 +131,7 @@ func (p *Plan) compute(c Column) ast.Expr {
 	})
 }
 
-// total returns one aggregate in the role of Value, Prior, Whole or RunningTotal.
+// total returns one aggregate in the role of Value, Whole, RunningTotal or a prior.
 func (p *Plan) total(leaf *skill.Metric, role Role) ast.Expr {
 	if role == RunningTotal {
 		return over(ast.Fn("sum", p.total(leaf, Value)), p.aliases(p.Query.By), ast.Order{Expr: ast.Col("", TimeKey)})

@@ -23,13 +23,3 @@ func (p *Plan) Drops(d *skill.Dimension) bool {
 		return e != nil && p.matched(leaf.Table, e) != nil
 	})
 }
-
-// PriorCut reports whether the period named to compare with was cut to the part
-// that has elapsed of the one asked.
-func (w When) PriorCut() bool {
-	if w.PriorLabel.Zh == "" || !w.Partial() {
-		return false
-	}
-	named, err := w.calendar.Resolve(w.PriorLabel.Zh, w.DataEnd) // a label has its year, so any day will do
-	return err == nil && named.End.After(w.PriorRange.End)
-}

@@ -299,8 +299,9 @@ func (p *Plan) resolveColumns() error {
 	has := map[Role]bool{
 		Value: true, Growth: p.Compared, Prior: p.Compared, Change: p.Compared, Part: q.Share != nil,
 		Whole: q.Share != nil && q.Share.Of != nil, RunningTotal: q.Running, Mean: q.Average != "",
+		SecondGrowth: q.Compare == Both, SecondPrior: q.Compare == Both,
 	}
-	for _, roles := range [][]Role{{Value, Growth, Part, RunningTotal, Mean}, {Prior, Change, Whole}} {
+	for _, roles := range [][]Role{{Value, Growth, SecondGrowth, Part, RunningTotal, Mean}, {Prior, Change, SecondPrior, Whole}} {
 		for _, m := range p.Metrics {
 			for _, role := range roles {
 				if has[role] {

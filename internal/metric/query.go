@@ -30,7 +30,7 @@ type Query struct {
 	Days   Days        `json:"days,omitempty"`
 	Grain  period.Unit `json:"grain,omitempty"` // a unit, or Auto
 
-	Compare period.Unit `json:"compare,omitempty"` // with one unit earlier, or Previous
+	Compare period.Unit `json:"compare,omitempty"` // with one unit earlier, Previous or Both
 	Against string      `json:"against,omitempty"` // or with this period
 	Share   *Share      `json:"share,omitempty"`
 	Running bool        `json:"running,omitempty"`
@@ -48,6 +48,8 @@ const (
 	Auto period.Unit = "auto"
 	// Previous compares with the period before, or in a trend with the bucket before.
 	Previous period.Unit = "previous"
+	// Both compares with a year earlier and with the previous period: 同比和环比.
+	Both period.Unit = "year_and_previous"
 	// TimeKey stands for the time bucket in a list of groupings.
 	TimeKey = "period_start"
 )
@@ -119,6 +121,10 @@ const (
 	Prior        Role = "prior"
 	Change       Role = "change" // Value less Prior
 	Whole        Role = "whole"
+
+	// With Both, Prior is a year earlier, and these are of the previous period.
+	SecondGrowth Role = "second_growth"
+	SecondPrior  Role = "second_prior"
 )
 
 // Figure names a column of figures. An empty Role means Value.

@@ -27,6 +27,9 @@ func (p *Plan) scans() ([]*scan, error) {
 	if p.Compared {
 		roles = append(roles, Prior)
 	}
+	if p.Query.Compare == Both {
+		roles = append(roles, SecondPrior)
+	}
 	if p.Query.Share != nil {
 		roles = append(roles, Whole)
 	}

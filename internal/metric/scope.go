@@ -18,7 +18,7 @@ type scope struct {
 }
 
 // scope resolves the query's groupings and filters for one aggregate, in the
-// role of Value, Prior or Whole.
+// role of Value, Whole or a prior.
 func (p *Plan) scope(leaf *skill.Metric, role Role) (scope, error) {
 	conditions := p.Filters
 	if role != Whole {
@@ -143,10 +143,12 @@ func (p *Plan) defaults(leaf *skill.Metric) []Condition {
 
 func (p *Plan) addTime(s *scope, leaf *skill.Metric, role Role) {
 	r, shift := p.Range, period.Shift{}
-	if role == Prior {
+	switch {
+	case role == Prior:
 		r, shift = p.PriorRange, p.shift
-	}
-	if p.runsFromTheBeginning(leaf) && role == Value {
+	case role == SecondPrior:
+		r, shift = p.SecondRange, p.secondShift
+	case role == Value && p.runsFromTheBeginning(leaf):
 		r = period.Range{End: r.End}
 	}
 	for i, t := range leaf.Times {

@@ -22,12 +22,14 @@ type When struct {
 	Grain   period.Unit
 	DataEnd time.Time // the day after the last that the calendar says has data
 
-	Compared   bool
-	PriorRange period.Range
-	PriorLabel lang.Text // of a period that was named; else empty
+	Compared    bool
+	PriorRange  period.Range
+	PriorLabel  lang.Text    // of a period that was named; else empty
+	PriorCut    bool         // that period was cut to the part that has elapsed of this one
+	SecondRange period.Range // the previous period, with Both
 
-	calendar *period.Calendar
-	shift    period.Shift
+	calendar           *period.Calendar
+	shift, secondShift period.Shift
 }
 
 // Partial reports whether the period has days still to come.
@@ -50,7 +52,7 @@ func (p *Plan) resolveTime(now time.Time) (err error) {
 		return nil
 	}
 	isUnit := func(u period.Unit, or period.Unit) bool { return u == "" || u == or || u.Step() != period.Shift{} }
-	if !isUnit(q.Grain, Auto) || !isUnit(q.Compare, Previous) || !isUnit(q.Average, "") || !slices.Contains([]Days{"", Weekdays, Weekend}, q.Days) {
+	if !isUnit(q.Grain, Auto) || !isUnit(q.Compare, Previous) && q.Compare != Both || !isUnit(q.Average, "") || !slices.Contains([]Days{"", Weekdays, Weekend}, q.Days) {
 		return badQuery("unknown grain, comparison, average or kind of day", "未知的粒度、对比方式、平均方式或日期类型")
 	}
 	phrase := q.Period
@@ -109,7 +111,7 @@ func (w When) startsBucket(day time.Time, u period.Unit) bool {
 	return day.IsZero() || w.calendar.Floor(day, u).Equal(day)
 }
 
-func (p *Plan) resolvePrior(now time.Time) error {
+func (p *Plan) resolvePrior(now time.Time) (err error) {
 	q := p.Query
 	switch {
 	case !p.Compared:
@@ -120,24 +122,36 @@ func (p *Plan) resolvePrior(now time.Time) error {
 		return fault.New(fault.NeedsPeriod, "which period should be compared?", "要对比哪个期间？")
 	case q.Against != "":
 		return p.resolveAgainst(now)
-	case q.Compare == Previous && p.Grain != "":
-		p.shift = p.Grain.Step()
-	case q.Compare == Previous:
-		p.shift = p.Period.Previous
-	case q.Compare == period.Year:
-		p.shift = cmp.Or(p.Period.YearAgo, period.Year.Step())
-	default:
-		p.shift = q.Compare.Step()
+	case q.Compare == Both:
+		if p.SecondRange, p.secondShift, err = p.earlier(Previous); err != nil {
+			return err
+		}
+		q.Compare = period.Year
 	}
-	if p.shift == (period.Shift{}) {
-		return unanswerable("%s has no period before it to compare with; name one", "%s没有对应的上一期，请指明对比期间", p.Period.Label)
+	p.PriorRange, p.shift, err = p.earlier(q.Compare)
+	return err
+}
+
+// earlier returns the days to compare with, and how far back they lie.
+func (w When) earlier(compare period.Unit) (period.Range, period.Shift, error) {
+	shift := compare.Step()
+	switch {
+	case compare == Previous && w.Grain != "":
+		shift = w.Grain.Step()
+	case compare == Previous:
+		shift = w.Period.Previous
+	case compare == period.Year:
+		shift = cmp.Or(w.Period.YearAgo, shift)
 	}
-	p.PriorRange = p.shift.Back(p.Range)
+	if shift == (period.Shift{}) {
+		return period.Range{}, shift, unanswerable("%s has no period before it to compare with; name one", "%s没有对应的上一期，请指明对比期间", w.Period.Label)
+	}
+	days := shift.Back(w.Range)
 	// A last bucket that is a whole month is compared with a whole month.
-	if p.Grain.Step().Months > 0 && p.shift.Months > 0 && p.Range.End.Day() == 1 {
-		p.PriorRange.End = p.Range.End.AddDate(0, -p.shift.Months, 0)
+	if w.Grain.Step().Months > 0 && shift.Months > 0 && w.Range.End.Day() == 1 {
+		days.End = w.Range.End.AddDate(0, -shift.Months, 0)
 	}
-	return nil
+	return days, shift, nil
 }
 
 // resolveAgainst compares with a named period, cut to the same elapsed part
@@ -154,6 +168,7 @@ func (p *Plan) resolveAgainst(now time.Time) error {
 		shift = period.Shift{Days: period.Range{Start: to, End: from}.Days()}
 	}
 	p.PriorRange = shift.Back(p.Range)
+	p.PriorCut = against.End.After(p.PriorRange.End)
 	return nil
 }
 

@@ -1,6 +1,8 @@
 package narrate
 
 import (
+	"slices"
+
 	"wenshu/internal/chart"
 	"wenshu/internal/lang"
 	"wenshu/internal/metric"
@@ -45,7 +47,7 @@ func (w *writer) drawn(c metric.Column) bool {
 	q, lead := w.Query, w.lead()
 	switch {
 	case len(w.Table.Rows) == 1:
-		return c == lead || c.Role != metric.Prior && c.Role != metric.Change && c.Role != metric.Whole
+		return c == lead || !slices.Contains([]metric.Role{metric.Prior, metric.SecondPrior, metric.Change, metric.Whole}, c.Role)
 	case q.Order != nil && lead.Role != metric.Value || q.Limit > 0 || q.Having != nil || len(w.keys()) > 1:
 		return c == lead
 	case q.Share != nil:

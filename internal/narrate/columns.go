@@ -29,7 +29,7 @@ var (
 		period.Week:     {both("WoW growth", "周环比"), both("a week earlier", "上周同期"), both("week on week", "较上周同期")},
 		period.Month:    {both("MoM growth", "月环比"), both("a month earlier", "上月同期"), both("month on month", "较上月同期")},
 		period.Quarter:  quarterly, period.FiscalQuarter: quarterly,
-		period.Year: yearly, period.FiscalYear: yearly,
+		period.Year: yearly, period.FiscalYear: yearly, metric.Both: yearly,
 	}
 )
 
@@ -38,7 +38,7 @@ func (w *writer) comparison() comparison {
 		return comparisons[w.Query.Compare]
 	}
 	prior := w.PriorLabel
-	if w.priorCut {
+	if w.PriorCut {
 		prior = lang.Textf("the same part of %s", "%s同期", prior)
 	}
 	return comparison{both("growth", "增长率"), prior, both("on "+prior.En, "较"+prior.Zh)}
@@ -59,6 +59,10 @@ func (w *writer) role(role metric.Role) string {
 		return w.comparison().growth.In(w.in)
 	case metric.Prior:
 		return strings.TrimPrefix(w.comparison().prior.In(w.in), "the ")
+	case metric.SecondGrowth:
+		return w.say("growth on the previous period", "环比")
+	case metric.SecondPrior:
+		return w.say("previous period", "上期")
 	case metric.Change:
 		return w.say("change", "变化量")
 	case metric.Part:
@@ -83,7 +87,7 @@ func (w *writer) name(c metric.Column) string {
 		return c.Dimension.Label.In(w.in)
 	case metric.Value:
 		return w.metricName(c.Metric)
-	case metric.Prior:
+	case metric.Prior, metric.SecondPrior:
 		return w.say("%s, %s", "%[2]s%[1]s", w.metricName(c.Metric), w.role(c.Role))
 	case metric.Whole:
 		return w.say("overall %s", "整体%s", w.metricName(c.Metric))
@@ -130,7 +134,7 @@ func (w *writer) format(column int) Format {
 
 func (w *writer) figureFormat(c metric.Column) Format {
 	switch {
-	case c.Role == metric.Growth:
+	case c.Role == metric.Growth || c.Role == metric.SecondGrowth:
 		return Format{Style: Growth}
 	case c.Role == metric.Change && c.Metric.Format == skill.Percent:
 		return Format{Style: Points}

@@ -44,8 +44,10 @@ func (w *writer) conditions() (all []Condition) {
 	if w.timed() {
 		add(w.say("period", "期间"), w.exactPeriod(), q.Period == "")
 	}
-	if w.PriorRange != (period.Range{}) {
-		add(w.say("compared with", "对比期间"), w.dates(w.whole(w.PriorRange, w.planned())), false)
+	for _, prior := range []period.Range{w.PriorRange, w.SecondRange} {
+		if prior != (period.Range{}) {
+			add(w.say("compared with", "对比期间"), w.dates(w.whole(prior, w.planned())), false)
+		}
 	}
 	if q.Days != "" {
 		days := map[metric.Days]string{metric.Weekdays: w.say("Monday to Friday", "周一至周五"), metric.Weekend: w.say("Saturday and Sunday", "周六、周日")}

@@ -48,7 +48,7 @@ type Condition struct {
 
 // Describe returns r in words.
 func Describe(r *metric.Result, in lang.Lang) Narrative {
-	w := &writer{Result: r, in: in, priorCut: r.PriorCut()}
+	w := &writer{Result: r, in: in}
 	n := Narrative{Text: capital(w.sentence()), Definitions: w.definitions(), Conditions: w.conditions(), Freshness: w.freshness(), Notes: w.notes()}
 	for i, c := range r.Columns {
 		n.Titles, n.Formats = append(n.Titles, w.title(c)), append(n.Formats, w.format(i))
@@ -59,8 +59,7 @@ func Describe(r *metric.Result, in lang.Lang) Narrative {
 // writer writes about one result in one language.
 type writer struct {
 	*metric.Result
-	in       lang.Lang
-	priorCut bool
+	in lang.Lang
 }
 
 func (w *writer) say(en, zh string, args ...any) string {

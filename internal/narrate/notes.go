@@ -50,7 +50,7 @@ func (w *writer) unfinished() string {
 		return ""
 	}
 	note := w.say("the period is not over: the figures run through %s", "本期尚未结束，数据统计到 %s", iso(dayBefore(w.covered(w.Range).End)))
-	if w.Compared && (w.Query.Against == "" || w.priorCut) {
+	if w.Compared && (w.Query.Against == "" || w.PriorCut) {
 		note += w.say(", and are compared with the same part of the other period, %s", "；对比期间取相同的进度，即 %s", w.dates(w.PriorRange))
 	}
 	return note

@@ -62,8 +62,8 @@ func (w *writer) figures(row []any, m *skill.Metric) []string {
 	for _, c := range w.Columns {
 		switch {
 		case c.Metric != m || c.Role == metric.Value:
-		case c.Role == metric.Growth:
-			clauses = append(clauses, w.growth(row, m))
+		case c.Role == metric.Growth || c.Role == metric.SecondGrowth:
+			clauses = append(clauses, w.growth(row, m, c.Role))
 		case c.Role == metric.Part && len(w.keys()) == 0 && row[w.column(m, c.Role)] != nil:
 			clauses = append(clauses, w.say("%s of %s overall", "占整体（%[2]s）的 %[1]s", w.figure(row, m, c.Role), w.figure(row, m, metric.Whole)))
 		case c.Role == metric.Part || c.Role == metric.RunningTotal || c.Role == metric.Mean || c == w.lead():
@@ -74,12 +74,16 @@ func (w *writer) figures(row []any, m *skill.Metric) []string {
 }
 
 // growth writes how m changed. A percentage moves by points, and relatively as well.
-func (w *writer) growth(row []any, m *skill.Metric) string {
-	words := w.comparison()
+func (w *writer) growth(row []any, m *skill.Metric, role metric.Role) string {
+	words, priorRole, priorDays := w.comparison(), metric.Prior, w.PriorRange
+	if role == metric.SecondGrowth {
+		words, priorRole, priorDays = comparisons[metric.Previous], metric.SecondPrior, w.SecondRange
+	}
 	versus := words.versus.In(w.in)
-	change, changed := w.number(row, m, metric.Change)
-	growth, grew := w.number(row, m, metric.Growth)
-	prior, hasPrior := w.number(row, m, metric.Prior)
+	value, changed := w.number(row, m, metric.Value)
+	growth, grew := w.number(row, m, role)
+	prior, hasPrior := w.number(row, m, priorRole)
+	change := value.Sub(prior)
 	if w.Query.Against != "" && len(w.keys()) == 0 && grew {
 		versus = w.aside(versus, w.quantity(metric.Column{Metric: m}, prior))
 	}
@@ -91,7 +95,7 @@ func (w *writer) growth(row []any, m *skill.Metric) string {
 	}
 	direction, percent := w.in.Pick(pick("up", "down"), pick("增长", "下降")), hundredths(growth.Abs())
 	switch {
-	case !changed || !hasPrior || prior.IsZero() && !w.hasData(w.PriorRange):
+	case !changed || !hasPrior || prior.IsZero() && !w.hasData(priorDays):
 		return w.say("growth not computable (no data for %s)", "%s没有数据，无法计算增长率", words.prior.In(w.in))
 	case change.IsZero():
 		return w.say("unchanged %s", "%s持平", versus)

@@ -154,7 +154,7 @@ func (w *writer) trend() []string {
 	}
 	if last := w.Table.Rows[len(w.Table.Rows)-1]; w.Compared && last[w.column(lead.Metric, metric.Value)] != nil {
 		which := w.label(last) + w.when(len(w.Metrics) > 1, ", %s", "%s", w.metricName(lead.Metric))
-		parts = append(parts, w.say("%s: %s", "%s%s", which, w.growth(last, lead.Metric)))
+		parts = append(parts, w.say("%s: %s", "%s%s", which, w.growth(last, lead.Metric, metric.Growth)))
 	}
 	if highest, _ := w.extremes(); lead.Role != metric.RunningTotal && len(highest) < len(w.Table.Rows) {
 		parts = append(parts, w.extreme(highest, w.say("highest", "最高"), true))

@@ -8,8 +8,8 @@ package skill
 
 import (
 	"maps"
+	"regexp"
 	"slices"
-	"strings"
 
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
@@ -25,7 +25,7 @@ type Model struct {
 	Dimensions []*Dimension
 	Metrics    []*Metric
 	Terms      []*Term
-	Digest     string       // changes when any definition does
+	Digest     string // changes when any definition does
 
 	tables     map[string]*Table
 	dimensions map[string]*Dimension
@@ -51,7 +51,7 @@ type Skill struct {
 	Notes                      string // the body of SKILL.md
 	DefaultMetric              *Metric
 	DefaultQuantity            *Metric
-	Prefer []*Dimension // breaks ties between dimensions that share a word
+	Prefer                     []*Dimension // breaks ties between dimensions that share a word
 	Questions                  []Question
 }
 
@@ -243,10 +243,10 @@ type Metric struct {
 // Any reports whether test holds for any of the metric's leaves.
 func (m *Metric) Any(test func(leaf *Metric) bool) bool { return slices.ContainsFunc(m.Leaves, test) }
 
+var multiple = regexp.MustCompile(`^[十百千]?[万亿]|^[百千][^克米瓦]|(?i)\b(k|thousands?|millions?|billions?)\b`)
+
 // Scaled reports whether the unit is itself a multiple, such as 万元.
-func (m *Metric) Scaled() bool {
-	return strings.ContainsAny(m.Unit, "百千万亿") && m.Unit != "千克" && m.Unit != "千米"
-}
+func (m *Metric) Scaled() bool { return multiple.MatchString(m.Unit) }
 
 // DefaultOn returns the aggregate's default filter that a value of d would replace, or nil.
 func (m *Metric) DefaultOn(d *Dimension) *Default {
