@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"wenshu/internal/fault"
@@ -51,6 +52,7 @@ func openPostgres(url string, opts Options) (driver, error) {
 	if conn.RuntimeParams["application_name"] == "" {
 		conn.RuntimeParams["application_name"] = "wenshu"
 	}
+	conn.BuildContextWatcherHandler = func(c *pgconn.PgConn) ctxwatch.Handler { return &canceller{conn: c} }
 	// A ping would cost a round trip; query retries on a dead connection instead.
 	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
@@ -75,19 +77,19 @@ func (p *postgres) query(ctx context.Context, sql string, into *collector) error
 			}
 			return p.unreachable(err)
 		}
+		start := time.Now()
 		err = p.transact(ctx, conn.Conn().PgConn(), sql, into)
 		lost := conn.Conn().IsClosed()
 		conn.Release()
 		refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
+		_, explained := errors.AsType[*fault.Error](err)
 		switch {
-		case err == nil:
-			return nil
-		case ctx.Err() != nil, isRefusal && refusal.Code == "57014": // query_canceled
+		case err == nil || explained:
+			return err
+		case ctx.Err() != nil || time.Since(start) >= p.opts.Timeout:
 			return errors.Join(errTimeLimit, err)
 		case !lost && isRefusal:
 			return refused(refusal.Message, err)
-		case !lost:
-			return err
 		case retried || into.Columns != nil:
 			return p.unreachable(err)
 		}
@@ -95,11 +97,15 @@ func (p *postgres) query(ctx context.Context, sql string, into *collector) error
 	}
 }
 
-// transact sends a whole read-only transaction in one round trip. If ctx ends,
-// pgx closes the connection and asks the server to cancel the query.
+// transact sends a whole read-only transaction in one round trip.
 func (p *postgres) transact(ctx context.Context, conn *pgconn.PgConn, sql string, into *collector) error {
 	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
+	defer func() {
+		if ctx.Err() != nil { // a request to cancel may still be on its way, and would hit the next query
+			_ = conn.Close(context.Background())
+		}
+		abandon()
+	}()
 	var batch pgconn.Batch
 	for _, statement := range []string{
 		"BEGIN READ ONLY",

@@ -26,29 +26,27 @@ func (c *collector) add(row []any) {
 }
 
 // conform gives t the columns that the binder inferred. Engines differ in which
-// exact type they return, and in how many zeros end a decimal.
+// exact type they return, in how many zeros end a decimal, and in the type of a NULL.
 func conform(t *table.Table, columns []catalog.Column) error {
 	if len(t.Columns) != len(columns) {
 		return changed()
 	}
 	for i, c := range columns {
 		got := t.Columns[i].Type
-		if got != c.Type && (got != table.Int && got != table.Decimal || !c.Type.Numeric()) {
-			return changed()
-		}
 		t.Columns[i] = table.Column{Name: c.Name, Type: c.Type}
 		if got == c.Type && got != table.Decimal {
 			continue
 		}
 		for _, row := range t.Rows {
-			d, ok := table.Number(row[i])
-			switch {
-			case !ok:
+			switch d, isNumber := table.Number(row[i]); {
+			case row[i] == nil:
+			case !isNumber || got == table.Float:
+				return changed()
 			case c.Type == table.Float:
 				row[i] = d.InexactFloat64()
 			case c.Type == table.Decimal:
 				row[i] = withScale(d, c.Scale)
-			case d.IsInteger():
+			case c.Type == table.Int && d.IsInteger():
 				row[i] = integer(d)
 			default:
 				return changed()

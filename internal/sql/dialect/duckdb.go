@@ -21,7 +21,7 @@ func DuckDB() *Dialect {
 	d.each(atom, "trunc date $", "date_trunc('$', {0})::date", "year quarter month week")
 	d.each(atom, "$", "$({distinct}{0}){rows}", "avg stddev_samp")
 	d.define(atom, map[string]string{
-		"literal:float": "{value}::double",
+		"literal:float": "{text}::double", // bare digits would pass through a decimal
 		"to float":      "{0}::double",
 		"to decimal":    "{0}::decimal({1}, {2})",
 		"rescale":       "{0}::decimal(38, {1})",
