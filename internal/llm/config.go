@@ -17,14 +17,14 @@ type Config struct {
 	BaseURL   string         `yaml:"base_url,omitempty" json:"base_url,omitempty" jsonschema:"URL of an OpenAI-compatible API, up to but not including /chat/completions. Most end in /v1"`
 	APIKey    string         `yaml:"api_key,omitempty" json:"api_key,omitempty" jsonschema:"API key, as ${NAME} of an environment variable. A local server may need none"`
 	Model     string         `yaml:"model,omitempty" json:"model,omitempty" jsonschema:"Name of the model, which must be able to call tools"`
-	Timeout   string         `yaml:"timeout,omitempty" json:"timeout,omitempty" jsonschema:"Longest wait for one whole reply, such as 90s or 3m. Default: 60s"`
+	Timeout   time.Duration  `yaml:"timeout,omitempty" json:"timeout,omitempty" jsonschema:"Longest wait for one whole reply, such as 90s or 3m. Default: 60s"`
 	ExtraBody map[string]any `yaml:"extra_body,omitempty" json:"extra_body,omitempty" jsonschema:"Fields added to every request, such as a provider's thinking switch. A null removes a field"`
 }
 
-// check returns the endpoint and the timeout. Its errors quote nothing that could be a secret.
-func (c Config) check() (*url.URL, time.Duration, error) {
-	bad := func(en, zh string, args ...any) (*url.URL, time.Duration, error) {
-		return nil, 0, fault.New(fault.BadProject, en, zh, args...)
+// check returns the endpoint. Its errors quote nothing that could be a secret.
+func (c Config) check() (*url.URL, error) {
+	bad := func(en, zh string, args ...any) (*url.URL, error) {
+		return nil, fault.New(fault.BadProject, en, zh, args...)
 	}
 	endpoint, err := url.Parse(c.BaseURL)
 	switch {
@@ -38,6 +38,8 @@ func (c Config) check() (*url.URL, time.Duration, error) {
 		return bad("remove /chat/completions from the end of model.base_url (LLM_BASE_URL)", "请去掉 model.base_url（LLM_BASE_URL）末尾的 /chat/completions")
 	case c.Model == "":
 		return bad("set model.model (LLM_DEFAULT_MODEL) to the name of a model", "请在 model.model（LLM_DEFAULT_MODEL）中填写模型名称")
+	case c.Timeout < 0:
+		return bad("model.timeout must be positive, such as 90s", "model.timeout 须是正数，如 90s")
 	case strings.ContainsFunc(c.APIKey, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }):
 		return bad("model.api_key (LLM_API_KEY) holds a space or a character that no key has; copy it again",
 			"model.api_key（LLM_API_KEY）含有空格或密钥中不会出现的字符，请重新复制")
@@ -50,11 +52,5 @@ func (c Config) check() (*url.URL, time.Duration, error) {
 	if _, err := json.Marshal(c.ExtraBody); err != nil {
 		return bad("model.extra_body cannot be written as JSON; quote its keys", "model.extra_body 无法写成 JSON，请给键加上引号")
 	}
-	timeout := defaultTimeout
-	if c.Timeout != "" {
-		if timeout, err = time.ParseDuration(c.Timeout); err != nil || timeout <= 0 {
-			return bad("write model.timeout as a positive time with a unit, such as 90s", "model.timeout 须是带单位的正数时长，如 90s")
-		}
-	}
-	return endpoint, timeout, nil
+	return endpoint, nil
 }

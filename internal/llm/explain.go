@@ -97,7 +97,7 @@ func (c *Client) explainBreak(err error, r *reply) *fault.Error {
 			"模型一直在思考，没有给出回答；请在 model.extra_body 中关闭思考，或调大 model.timeout")
 	case errors.Is(err, errTimeout):
 		return failed("the model at %s did not finish its reply in %s; ask again, or raise model.timeout",
-			"%s 的模型在 %s 内没有答完；请重试，或调大 model.timeout", c.host, c.timeout)
+			"%s 的模型在 %s 内没有答完；请重试，或调大 model.timeout", c.host, c.config.Timeout)
 	case errors.Is(err, errTooLong):
 		return failed("the model's reply ran past %d KB; use another model", "模型的回复超过了 %d KB；请换一个模型", maxReply>>10)
 	case errors.Is(err, errLength):

@@ -8,11 +8,11 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"github.com/cloudwego/eino/components/model"
 	"github.com/cloudwego/eino/schema"
@@ -22,11 +22,10 @@ import (
 
 // Client is one model at one endpoint. It is safe for concurrent use.
 type Client struct {
-	config  Config
-	host    string
-	timeout time.Duration
-	chat    openai.ChatCompletionService
-	tools   []openai.ChatCompletionToolUnionParam
+	config Config
+	host   string
+	chat   openai.ChatCompletionService
+	tools  []openai.ChatCompletionToolUnionParam
 
 	ownTemperature *atomic.Bool // the model has refused temperature 0
 }
@@ -35,15 +34,16 @@ var _ model.ToolCallingChatModel = (*Client)(nil)
 
 // New checks config and returns its client. It uses neither the network nor the environment.
 func New(config Config) (*Client, error) {
-	endpoint, timeout, err := config.check()
+	endpoint, err := config.check()
 	if err != nil {
 		return nil, err
 	}
+	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	// openai.NewClient would add the OPENAI_* variables; a service made alone does not.
 	chat := openai.NewChatCompletionService(
 		option.WithBaseURL(config.BaseURL), option.WithAPIKey(config.APIKey), option.WithMaxRetries(0),
 		option.WithHTTPClient(&http.Client{}), option.WithMiddleware(screen))
-	return &Client{config: config, host: endpoint.Host, timeout: timeout, chat: chat, ownTemperature: new(atomic.Bool)}, nil
+	return &Client{config: config, host: endpoint.Host, chat: chat, ownTemperature: new(atomic.Bool)}, nil
 }
 
 // WithTools returns a client that offers the tools in every request.
@@ -89,7 +89,7 @@ func (c *Client) Ping(ctx context.Context) error {
 
 // send reads the reply to messages until it ends or there is enough of it.
 func (c *Client) send(ctx context.Context, messages []*schema.Message, enough func(*reply) bool) (*reply, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, errTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, c.config.Timeout, errTimeout)
 	defer cancel()
 	read := func(ownTemperature bool) (*reply, error) {
 		params, options := c.request(messages, ownTemperature)
