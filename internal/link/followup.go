@@ -20,16 +20,13 @@ func (r *reader) resume() error {
 		return !slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.asked != nil && fig.at == p.at-1 })
 	})
 	r.take("ne", "then", "only")
-	if r.has("dropped") && !r.has("instead") {
-		r.take("dropped") // 全渠道
-	}
 	cued := ne || r.has("then", "instead", "also", "that", "it") || r.has("only", "among") && r.periods == nil
 	names := r.verbs != nil || slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.named != nil || fig.units != nil }) ||
-		!r.selects() && r.figures == nil && !r.subjectless() && r.filters != nil
+		!r.selects() && r.figures == nil && r.asksWhich() && r.filters != nil
 	dated := r.periods != nil || r.has("now", "ever", "sofar")
 	switch {
 	case r.last == nil:
-		if r.has("also") && len(r.figures) > 1 {
+		if len(r.figures) > 1 || r.comparison.said() || r.has("share") { // 同比也要
 			r.take("also")
 		}
 		return nil
@@ -53,7 +50,7 @@ func (r *reader) resume() error {
 		r.q, r.metrics, r.last = metric.Query{Period: r.q.Period}, nil, nil
 		return nil
 	}
-	r.take("instead", "that", "among", "dropped")
+	r.take("instead", "that", "among")
 	if err := r.dropNamed(); err != nil {
 		return err
 	}
@@ -71,6 +68,9 @@ func (r *reader) mentions(name string) bool {
 func (r *reader) dropNamed() error {
 	q := &r.q
 	for _, t := range r.dropped {
+		if r.has("share") && !r.has("instead") { // 占全渠道多少
+			continue
+		}
 		before := len(q.Filters) + len(q.By) + len(r.metrics)
 		for _, d := range t.dimensions {
 			q.Filters = those(q.Filters, func(f metric.Filter) bool { return f.Name != d.Name })
@@ -86,7 +86,7 @@ func (r *reader) dropNamed() error {
 		if len(r.metrics) > 1 || r.figures != nil {
 			r.metrics = those(r.metrics, func(m *skill.Metric) bool { return !slices.Contains(t.metrics, m) })
 		}
-		if before == len(q.Filters)+len(q.By)+len(r.metrics) && (!t.is("period") || t.period.Range != r.resolve(q.Period).Range) {
+		if r.has("instead") && before == len(q.Filters)+len(q.By)+len(r.metrics) && (!t.is("period") || t.period.Range != r.resolve(q.Period).Range) {
 			return unclear{t.text}
 		}
 	}
@@ -140,6 +140,9 @@ func (r *reader) mergeMetrics(found []*skill.Metric) error {
 			old = add(old, m)
 		}
 		found = old
+	}
+	if r.last != nil && found != nil && !slices.Equal(found, old) && r.has("among") { // 其中新客多少
+		return r.flags["among"][0].unclear()
 	}
 	if found != nil {
 		r.metrics = found
@@ -239,7 +242,7 @@ func (r *reader) mergeGroups(by []string) error {
 			return r.flags["total"][0].unclear()
 		}
 	case slices.Equal(by, q.By):
-	case q.By == nil && q.Limit == 0 && q.Having == nil, r.has("instead", "ne") && !r.has("also", "split"), r.has("instead"), r.subject != nil && !r.has("among"):
+	case q.By == nil && q.Limit == 0 && q.Having == nil, !r.has("also", "split", "among", "apart") && (q.Limit == 0 && q.Having == nil || r.has("ne", "then")), r.has("instead"), r.subject != nil && !r.has("among"):
 		r.replaceGroups(by)
 	case r.has("also") && r.has("split") && q.Limit == 0 && q.Having == nil && q.Share == nil:
 		for _, name := range by {
@@ -288,6 +291,7 @@ func (r *reader) mergePeriod(phrase string) error {
 	switch {
 	case r.adds(): // 把上个月也加进来
 		phrase, ok = r.through(q.Period, phrase)
+		ok = ok && q.Grain != ""
 	case now.Floating && was.Dated: // 4月呢 after 2024年3月: this year's or that year's?
 		ok = now.Start.Year() == was.Start.Year()
 	case now.Unit == period.Year && was.Unit != period.Year && (was.Floating || was.Dated): // 去年呢 after 2月

@@ -3,11 +3,7 @@ package link
 import (
 	"slices"
 
-	"github.com/shopspring/decimal"
-
-	"wenshu/internal/metric"
 	"wenshu/internal/period"
-	"wenshu/internal/skill"
 )
 
 // kind is what a phrase does in its question.
@@ -43,124 +39,25 @@ type frame struct {
 	taken  []int
 
 	figures    []figure
-	verbs      []verb
+	verbs      []mention
+	markers    []*token  // verbs that also chose a filter's dimension
+	nouns      []mention // that name no dimension
 	filters    []filter
 	groups     []group
-	periods    []when
+	periods    []mention
 	grains     []grain
+	mean       period.Unit // of 日均
 	comparison comparison
 	rank       rank
+	sortKeys   []place // each 按 that no dimension follows
 	thresholds []threshold
-	mean       period.Unit // of 日均
-	pointed    *token      // 店 in 这家店
-	dropped    []*token    // what a follow-up takes out of the last query
+	pointed    *token   // 店 in 这家店
+	dropped    []*token // what a follow-up takes out of the last query
 
 	// The phrase being read.
-	here place
-	prev *token
-	next *token
-}
-
-// figure is a metric by name, or asked for by a verb and units.
-type figure struct {
-	place
-	named  []*skill.Metric
-	metric *skill.Metric // once it is known
-	verb   *token
-	units  []*token
-	asked  *token // how much, how many
-	counts bool   // it can only be a count
-	spaced bool   // a space parts it from Chinese text before it
-}
-
-type verb struct {
-	place
-	*token
-}
-
-// filter is a term, or values of one dimension.
-type filter struct {
-	place
-	term       *skill.Term
-	dimensions []*skill.Dimension // those that hold every value
-	values     []*token
-	op         metric.Op
-	number     string // of a comparison
-	head       *token // the entity that it describes
-	marker     *token // the verb that chose its dimension
-	summed     bool   // its values were joined by "plus"
-	opposed    bool   // or by "versus"
-	scope      bool   // it is the whole of a share, not the part
-	source     bool   // it answers "from where": the part of a share
-}
-
-// manner is how a dimension was mentioned.
-type manner int
-
-const (
-	bare    manner = iota
-	each           // 各大区, by region
-	which          // 哪个大区
-	counted        // 五家店
-	rest           // 所有门店, 其他品类: one by one or together, as other words say
-)
-
-// group is a mention of a dimension.
-type group struct {
-	place
-	*token
-	manner manner
-	owner  *token // 客户 in 客户所在城市
-	head   *token // 客户 in 各等级客户
-	marker *token
-	every  bool // "in each region"
-	linked bool // owner and dimension are joined by a word, not a compound
-	scope  bool
-}
-
-type when struct {
-	place
-	*token
-}
-
-// grain is a unit of time to group by.
-type grain struct {
-	place
-	unit   period.Unit
-	manner manner
-}
-
-type comparison struct {
-	unit    period.Unit // as in metric.Query.Compare
-	step    bool        // unit was named as the step of a 环比
-	alone bool // an earlier period was named with no word that compares
-	base    *token      // a named period
-	same    bool        // the same days of base
-	changes []change
-}
-
-// change is a word for growth, with its direction.
-type change struct {
-	place
-	sign int
-	rate bool
-}
-
-type rank struct {
-	place
-	said        bool
-	superlative *token
-	direction   int // +1: from high to low
-	limit       int
-	offset      int
-}
-
-type threshold struct {
-	place
-	op      metric.Op
-	value   decimal.Decimal
-	percent bool
-	units   []*token
+	here       place
+	prev, next *token
+	opened     int // where the last preposition stood
 }
 
 // as gives the phrase being read its kind, and returns its place.
@@ -189,6 +86,15 @@ func (f *frame) take(names ...string) bool {
 		}
 	}
 	return had
+}
+
+// takeAfter takes the flagged words that directly follow a phrase of some kind.
+func (f *frame) takeAfter(k kind, name string) {
+	for _, p := range f.flags[name] {
+		if p.at > 0 && f.places[p.at-1].kind == k {
+			f.taken = append(f.taken, p.at)
+		}
+	}
 }
 
 // untaken returns a flagged phrase that nothing has given a meaning to.

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -12,95 +13,112 @@ type rule struct {
 	fill    func(f *frame, p phrase) bool
 }
 
+// Parts that several patterns share.
 const (
-	values    = "value (this? dimension|tail)? (and|plus|versus|stop? value dimension|tail?)*"
-	dimension = "(entity located?)? dimension (this? entity)?"
+	values    = "value (this? dimension|tail)? (and|plus|versus|stop? value dimension|tail?)* (this? number counter? dimension|tail?)?"
+	dimension = "(entity located?)? dimension (this? noun)?"
 	quantity  = "percentof? number percent|money|counted|counter? counted?"
+	flags     = "light|still|actual|apart|together|total|whole|trend|running|average|now|sofar|ever|end|weekend|weekdays|more|howpercent|" +
+		"name|define|which|ne|instead|also|that|it"
 )
 
 // rules is the grammar. Its tags are those of words/*.yaml, and those that the
-// skills and the calendar give: metric, dimension, entity, value, term, verb,
-// marker, counted, period and number. At each position the longest phrase wins,
-// and among equals the first rule.
+// skills and the calendar give: metric, dimension, entity, noun, value, term,
+// verb, marker, counted, period and number. At each position the longest phrase
+// wins, and among equals the first rule.
 var rules = []rule{
 	// Metrics.
 	{"metric", (*frame).figure},
-	{"by metric", (*frame).figure},
-	{"verb? howmuch|numberof counter? metric", (*frame).figure},
-	{"verb? howmuch|numberof counted|money|counter*", (*frame).figure},
+	{"both? verb? howmuch|numberof counter? metric", (*frame).figure},
+	{"both? verb? howmuch|numberof counted|money|counter*", (*frame).figure},
 	{"howmuch verb", (*frame).figure},
-	{"metric be? reach howmuch counted|money|counter?", (*frame).figure},
+	{"metric be? reach howmuch|howpercent counted|money|counter?", (*frame).figure},
 	{"verb? counted counted* total? count", (*frame).figure},
 	{"verb total? amount", (*frame).figure},
-	{"count|amount", (*frame).figure},
+	{"count|amount|money", (*frame).figure},
+	{"counted", (*frame).nounAsFigure},
 
 	// Filters.
-	{"not? marker? " + values + " entity? except|marker? suffix?", (*frame).filter},
-	{"not? dimension be? " + values + " except?", (*frame).filter},
+	{"not? marker? " + values + " noun? suffix? (both|just? except|marker|after)?", (*frame).filter},
+	{"not? dimension be|not|instead? " + values + " except?", (*frame).filter},
 	{"entity located? prep|from|marker " + values, (*frame).filter},
-	{"not|un? term entity? except?", (*frame).term},
+	{"not|un? term noun? (both|just? except|after)?", (*frame).term},
 	{"dimension be? gt|ge|lt|le " + quantity, (*frame).numericFilter},
 	{"dimension be|prep? " + quantity + " orabove|orbelow", (*frame).numericFilter},
 
 	// Groupings.
 	{"marker? by? each " + dimension + " (and|cross each? dimension)*", (*frame).group},
 	{"marker? by " + dimension + " (and|cross by? dimension)*", (*frame).group},
-	{"dimension (cross dimension)* cross dimension", (*frame).group},
 	{"marker? which counter? " + dimension, (*frame).group},
 	{"other|all each? dimension", (*frame).group},
-	{"number counter? dimension", (*frame).group},
+	{"this? number counter? dimension", (*frame).group},
 	{"it|this counter? dimension", (*frame).pronoun},
-	{"counted", (*frame).nounAsFigure},
-	{"located|marker? (entity located?)? dimension", (*frame).group},
+	{"this|located|marker? (entity located?)? dimension", (*frame).group},
+	{"noun", (*frame).noun},
 
 	// Time.
-	{"period (suffix? end)?", (*frame).period},
+	{"period suffix? end?", (*frame).period},
+	{"period this? number counter? unit", (*frame).period},
 	{"end period", (*frame).period},
 	{"by|each each? counter? unit end?", (*frame).grain},
 	{"which counter? unit", (*frame).grain},
-	{"number counter? unit", (*frame).grain},
-	{"this|then? unit end?", (*frame).grain},
-	{"by? grain", (*frame).grain},
+	{"number counter? unit point?", (*frame).grain},
+	{"this? unit end?", (*frame).grain},
+	{"by? grain|when", (*frame).grain},
 	{"by? mean", (*frame).perUnit},
+	{"average number counter? unit", (*frame).perUnit},
+	{"number counter? unit average", (*frame).perUnit},
 
 	// Comparisons.
 	{"than? unit? compare|step|prior", (*frame).compare},
 	{"and|than compare|prior versus", (*frame).compare},
-	{"than same? period same? versus?", (*frame).compare},
-	{"and period same? versus", (*frame).compare},
+	{"than same? period end? same? versus?", (*frame).compare},
+	{"and period end? same? versus", (*frame).compare},
 	{"period same", (*frame).compare},
-	{"by? rise|fall|change share?", (*frame).change},
+	{"rise|fall|change share?", (*frame).change},
 
 	// Shares, ranks and thresholds.
-	{"by? takes|share", (*frame).share},
+	{"takes|share", (*frame).share},
 	{"highest|lowest|best|worst|fastest", (*frame).superlative},
 	{"highest|lowest counted", (*frame).superlative},
+	{"very verb money?", (*frame).superlative},
 	{"top|bottom number counter?", (*frame).top},
 	{"bottom? nth number counter|low|more?", (*frame).top},
+	{"number layout", (*frame).nothing},
 	{"which? number counter?", (*frame).howMany},
 	{"ranking|descending|ascending briefly?", (*frame).sorted},
 	{"gt|ge|lt|le " + quantity, (*frame).threshold},
-	{quantity + " orabove|orbelow", (*frame).threshold},
+	{"reach|prep? " + quantity + " orabove|orbelow", (*frame).threshold},
+	{"between " + quantity + " to " + quantity + " inside?", (*frame).band},
 
 	// Follow-ups.
 	{"not metric", (*frame).drop},
 	{"metric|value|period instead", (*frame).drop},
 	{"any|all dimension", (*frame).drop},
+	{"dimension any", (*frame).drop},
+
+	// Talk around the question.
+	{"soon? asker soon? wants", (*frame).aside},
+	{"soon? wants? doing? occasion use?", (*frame).aside},
+	{"soon? wants? doing task use?", (*frame).aside},
+	{"soon? task use", (*frame).aside},
 
 	// Single words.
 	{"verb", (*frame).verb},
 	{"then|only", (*frame).opening},
-	{"and", (*frame).conjunction},
+	{"and|cross", (*frame).conjunction},
 	{"stop|with", (*frame).stop},
 	{"prep|from|origin", (*frame).preposition},
 	{"inside|among|suffix", (*frame).postposition},
 	{"split|versus briefly?", (*frame).word},
-	{"light|apart|together|total|whole|trend|running|average|now|sofar|ever|end|weekend|weekdays|more|howpercent", (*frame).word},
-	{"name|define|which|ne|instead|also|that|it", (*frame).word},
 	{"by", (*frame).sortedBy},
-	{"show briefly?", (*frame).nothing},
-	{"be|did", (*frame).nothing},
+	{"show briefly? layout? inside?", (*frame).request},
+	{"both? " + flags, (*frame).word},
+	{"just|both|label|thing|un|layout", (*frame).filler},
+	{"be", (*frame).nothing},
 }
+
+var flagTags = strings.Split("split|versus|several|adds|show|"+flags, "|")
 
 var patterns = sync.OnceValue(func() []pattern {
 	compiled := make([]pattern, len(rules))

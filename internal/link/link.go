@@ -16,6 +16,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"wenshu/internal/metric"
@@ -29,16 +30,20 @@ type Linker struct {
 	calendar *period.Calendar
 	index    Values
 	words    *vocabulary
+
+	respellable func() [][]rune
 }
 
 // New returns a Linker over the part of a project that a user may see.
 func New(model *skill.Model, calendar *period.Calendar, index Values) *Linker {
-	return &Linker{model, calendar, index, newVocabulary(model, index)}
+	words := newVocabulary(model, index)
+	return &Linker{model, calendar, index, words, sync.OnceValue(words.respellable)}
 }
 
 // Reading is what was understood of a question.
 type Reading struct {
 	Query   *metric.Query // nil unless the whole question was read, in one way
+	Slip    Slip          // that was mended to read it, if any
 	Spans   []Span        // in order
 	Unknown []string      // words that are in no vocabulary
 	Unclear string        // if there are none: a phrase with no meaning where it stands, or with two; may be empty
@@ -60,11 +65,30 @@ type Span struct {
 // Read reads a question asked at now. last is the turn before it, or nil.
 func (l *Linker) Read(question string, now time.Time, last *Turn) Reading {
 	text := normalize(question)
+	reading, way := l.readText(text, now, last)
+	if reading.Query != nil || len(way) > maxTokens {
+		return reading
+	}
+	var mended []Reading
+	for text, slip := range l.respellings(text, way) {
+		if r, _ := l.readText(text, now, last); r.Query != nil {
+			r.Slip = slip
+			mended = append(mended, r)
+		}
+	}
+	if len(mended) != 1 {
+		return reading
+	}
+	return mended[0]
+}
+
+// readText reads normalised text as it stands. It also returns one way to divide it.
+func (l *Linker) readText(text string, now time.Time, last *Turn) (Reading, []token) {
 	senses := l.lattice(text, now)
 	ways, all := segmentations(text, senses)
 	reading := Reading{Spans: spans(ways[0], senses), Unknown: unknownWords(text, ways[0])}
 	if reading.Unknown != nil || !all {
-		return reading
+		return reading, ways[0]
 	}
 	for _, way := range ways {
 		q, err := l.read(text, way, now, last)
@@ -76,10 +100,10 @@ func (l *Linker) Read(question string, now time.Time, last *Turn) Reading {
 			reading.Query, reading.Unclear = q, ""
 		case !reflect.DeepEqual(q, reading.Query):
 			reading.Query, reading.Unclear = nil, differing(ways[0], way)
-			return reading
+			return reading, ways[0]
 		}
 	}
-	return reading
+	return reading, ways[0]
 }
 
 // differing returns the first word that two ways read differently.

@@ -19,7 +19,7 @@ type condition struct {
 // readFilters chooses each filter's dimension, and reads lists of values.
 func (r *reader) readFilters() error {
 	for _, c := range r.filters {
-		if c.term != nil && c.term.Metric != nil {
+		if c.isThreshold() {
 			continue // a threshold
 		}
 		read, err := r.condition(c)
@@ -49,7 +49,7 @@ func (r *reader) condition(c filter) (condition, error) {
 	read := condition{filter: c, Filter: metric.Filter{Op: c.op}}
 	if c.term != nil {
 		read.Name = c.term.Name
-		if c.head != nil && !r.model.Reaches(c.head.entity().Entity, c.term.Expr) && !r.mayDescribe(c.head) {
+		if c.head != nil && !r.hasAttribute(c.head, c.term.Exprs()) && !r.mayDescribe(c.head) {
 			return read, c.unclear()
 		}
 		return read, nil
@@ -61,7 +61,7 @@ func (r *reader) condition(c filter) (condition, error) {
 		}
 	}
 	if c.head != nil {
-		own := those(candidates, func(d *skill.Dimension) bool { return r.belongs(d, c.head.entity().Entity) })
+		own := those(candidates, func(d *skill.Dimension) bool { return r.belongs(d, c.head) })
 		if own != nil {
 			candidates = own
 		} else if !r.mayDescribe(c.head) {
@@ -126,7 +126,7 @@ func (r *reader) readList(c *condition) error {
 		}
 	case (c.summed || r.has("together")) && !c.opposed && (otherGroups || !r.has("apart")):
 		r.take("together")
-	case c.opposed || exhaustive || r.has("apart", "versus", "split") && !r.has("together") && (r.groups == nil || r.has("versus")):
+	case c.opposed || exhaustive || r.has("apart", "versus", "split") && !r.has("together") && (r.groups == nil || r.has("versus") || r.asksWhich()):
 		c.apart = true
 	default:
 		return c.unclear()
@@ -138,7 +138,7 @@ func (r *reader) readList(c *condition) error {
 func (r *reader) choose(candidates []*skill.Dimension) *skill.Dimension {
 	candidates = narrow(candidates, func(d *skill.Dimension) bool {
 		if r.metrics == nil { // a listing
-			return slices.ContainsFunc(r.groups, func(g group) bool { return g.entity() != nil && r.model.Pick(g.entity().Entity, d.Exprs) != nil })
+			return slices.ContainsFunc(r.groups, func(g group) bool { return r.hasAttribute(g.token, d.Exprs) })
 		}
 		return r.every(func(m *skill.Metric) bool { return r.model.Fits(m, d.Exprs) })
 	})
@@ -171,34 +171,45 @@ func (r *reader) expr(d *skill.Dimension) ast.Expr {
 	return r.model.Read(r.metrics[0].Leaves[0], d.Exprs)
 }
 
-// belongs reports whether d, as this query reads it, is an attribute of an entity.
-func (r *reader) belongs(d *skill.Dimension, entity *skill.Table) bool {
-	own := r.model.Pick(entity, d.Exprs)
-	return own != nil && (r.expr(d) == nil || r.expr(d) == own)
+// attribute returns the first of exprs that each thing a noun names has one value of, or nil.
+func (r *reader) attribute(noun *token, exprs []ast.Expr) ast.Expr {
+	for _, e := range exprs {
+		if slices.ContainsFunc(noun.tables, func(t *skill.Table) bool { return r.model.Reaches(t, e) }) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (r *reader) hasAttribute(noun *token, exprs []ast.Expr) bool {
+	return r.attribute(noun, exprs) != nil
+}
+
+// belongs reports whether d, as this query reads it, is an attribute of what a noun names.
+func (r *reader) belongs(d *skill.Dimension, noun *token) bool {
+	if e := r.expr(d); e != nil {
+		return r.hasAttribute(noun, []ast.Expr{e})
+	}
+	return r.hasAttribute(noun, d.Exprs)
 }
 
 // mayDescribe reports whether a condition that is not an attribute of a noun may
 // still stand before it. 买了美妆的订单有多少 counts those orders, but
 // 买了美妆的客户的销售额 is not the sales of 美妆.
 func (r *reader) mayDescribe(noun *token) bool {
-	entity := noun.entity().Entity
-	return r.counts(entity) || r.verbs == nil && entity.Time == nil && r.metrics != nil ||
+	return r.counts(noun) || r.verbs == nil && noun.tables[0].Time == nil && r.metrics != nil ||
 		r.rank.said && r.groups == nil && r.grains == nil && !r.has("share")
-}
-
-func (r *reader) counts(entity *skill.Table) bool {
-	return r.every(func(m *skill.Metric) bool { return m.Formula == nil && m.Counted() == entity })
 }
 
 // nextToCounted reports whether a value follows a counted entity that could
 // hold it, as in "how many customers in Beijing".
 func (r *reader) nextToCounted(c filter) bool {
-	before := r.neighbour(c.at, -1)
-	return len(c.dimensions) > 1 && c.marker == nil && slices.ContainsFunc(r.figures, func(fig figure) bool {
-		if fig.at != before.at || c.at > fig.at+2 || fig.units == nil || fig.units[len(fig.units)-1].entity() == nil {
+	before, chosen := r.neighbour(c.at, -1), r.choose(c.dimensions)
+	return c.marker == nil && chosen != nil && slices.ContainsFunc(r.figures, func(fig figure) bool {
+		if fig.at != before.at || c.at > fig.at+2 || fig.units == nil {
 			return false
 		}
-		chosen, entity := r.choose(c.dimensions), fig.units[len(fig.units)-1].entity().Entity
-		return chosen != nil && !r.belongs(chosen, entity) && slices.ContainsFunc(c.dimensions, func(d *skill.Dimension) bool { return r.belongs(d, entity) })
+		noun := fig.units[len(fig.units)-1]
+		return !r.belongs(chosen, noun) && slices.ContainsFunc(c.dimensions, func(d *skill.Dimension) bool { return r.belongs(d, noun) })
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 // selects reports whether the question picks some of the groups, or orders them.
 func (r *reader) selects() bool {
-	return r.rank.said || r.thresholds != nil || slices.ContainsFunc(r.filters, func(c filter) bool { return c.term != nil && c.term.Metric != nil })
+	return r.rank.said || r.thresholds != nil || slices.ContainsFunc(r.filters, filter.isThreshold)
 }
 
 // readGroups reads each mention of a dimension as a grouping, as the subject of
@@ -30,12 +30,13 @@ func (r *reader) readGroups() error {
 		g := &r.groups[i]
 		// In 消费最高的客户所在的城市 the customer is ranked, not the city.
 		if g.owner != nil && g.manner == bare && g.linked && r.subject == nil && r.rank.said && g.at > r.rank.at {
-			r.subject, g.owner = &group{place: g.place, token: g.owner}, nil
+			r.subject, g.owner = &group{mention: mention{g.place, g.owner}}, nil
 			by = add(by, r.subject.entity().Name)
 		}
-		if g.manner == bare && r.explained(g) {
+		if g.manner == bare && g.owner == nil && g.is("entity") && (r.counts(g.token) || r.explains(g.token) && !r.selects()) {
 			continue
 		}
+		r.reconsider(g)
 		if r.subject != nil && g.manner != each {
 			if err := r.readAttribute(g); err != nil {
 				return err
@@ -46,7 +47,7 @@ func (r *reader) readGroups() error {
 		if d == nil || !r.mayGroup(g, d) {
 			return g.place.unclear()
 		}
-		if g.manner == rest && r.has("together") && !r.selects() {
+		if g.manner == rest && r.has("together") && !r.has("apart") && !r.selects() {
 			r.take("together")
 			continue
 		}
@@ -60,24 +61,30 @@ func (r *reader) readGroups() error {
 
 // nounAsSubject ranks the noun of a filter when nothing else can be ranked: 华东门店销售额排名.
 func (r *reader) nounAsSubject() {
-	asks := r.selects() || r.has("which") && r.metrics == nil
-	heads := those(r.filters, func(c filter) bool { return c.head != nil && !r.counts(c.head.entity().Entity) })
+	asks := r.selects() || r.metrics == nil && r.last == nil && r.figures == nil && r.has("which", "name")
+	heads := those(r.filters, func(c filter) bool { return c.head.is("entity") && !r.counts(c.head) })
 	if asks && len(heads) == 1 && !r.ranksTime && !slices.ContainsFunc(r.groups, func(g group) bool { return g.at < heads[0].at || g.manner != bare || g.is("entity") }) &&
 		(r.groups == nil || r.rank.said && r.rank.at < heads[0].at) {
-		r.groups = slices.Insert(r.groups, 0, group{place: heads[0].place, token: heads[0].head})
+		r.groups = slices.Insert(r.groups, 0, group{mention: mention{heads[0].place, heads[0].head}})
 	}
 }
 
-// explained reports whether a bare noun only names what the metrics count or are recorded on.
-func (r *reader) explained(g *group) bool {
-	noun := g.entity()
-	if noun == nil || g.owner != nil {
-		return false
+// reconsider finds the mentions that mean "all the others" or "all of them":
+// 城市 in 除上海以外的城市, and 五个大区 where no rank says which five.
+func (r *reader) reconsider(g *group) {
+	afterException := slices.ContainsFunc(r.conditions, func(c condition) bool {
+		return c.at == g.at-1 && c.Op == metric.NotIn && slices.Contains(g.dimensions, c.dimension)
+	})
+	switch d := r.dimensionOf(g); {
+	case g.manner == bare && afterException:
+		g.manner = rest
+	case g.manner != counted || d == nil:
+	case r.rank.superlative != nil && !r.rank.top && g.at < r.rank.at && !latin(g.token.text): // 五个大区里谁最高
+		g.manner, r.rank.limit = bare, 0
+	case r.rank.superlative != nil || r.rank.top || r.last != nil && r.q.Order != nil:
+	case r.has("apart", "versus") || r.filters == nil && !r.has("together") && r.rank.limit == len(d.Codes)+len(r.index[d.Name].Values):
+		g.manner, r.rank.limit = each, 0
 	}
-	if r.counts(noun.Entity) {
-		return true
-	}
-	return !r.selects() && r.everyLeaf(func(m *skill.Metric) bool { return m.Times != nil && m.Times[0].Table == noun.Entity })
 }
 
 // dimensionOf returns the one dimension that a mention means, or nil.
@@ -92,10 +99,9 @@ func (r *reader) dimensionOf(g *group) *skill.Dimension {
 	}
 	if noun != nil {
 		// 客户所在城市 is whichever dimension reads the customer's own city.
-		entity := noun.entity().Entity
 		own := those(r.model.Dimensions, func(d *skill.Dimension) bool {
-			return r.belongs(d, entity) && slices.ContainsFunc(candidates, func(said *skill.Dimension) bool {
-				return ast.Equal(r.model.Pick(entity, said.Exprs), r.model.Pick(entity, d.Exprs))
+			return r.belongs(d, noun) && slices.ContainsFunc(candidates, func(said *skill.Dimension) bool {
+				return ast.Equal(r.attribute(noun, said.Exprs), r.attribute(noun, d.Exprs))
 			})
 		})
 		if own = narrow(own, func(d *skill.Dimension) bool { return slices.Contains(candidates, d) }); own != nil {
@@ -120,12 +126,14 @@ func (r *reader) dimensionOf(g *group) *skill.Dimension {
 // mayGroup reports whether a mention of d asks for its groups.
 func (r *reader) mayGroup(g *group, d *skill.Dimension) bool {
 	switch {
-	case d.Entity != nil && r.counts(d.Entity):
+	case d.Entity != nil && r.counts(g.token):
 		return false // each would count itself
-	case g.head != nil && (r.selects() || g.manner == which) && !r.counts(g.head.entity().Entity):
-		return false // 哪个城市的门店最好: a city or a store?
-	case g.manner == each, g.manner == counted:
+	case g.head.is("entity") && r.selects() && g.manner != which && !r.explains(g.head):
+		return false // 各大区门店排名: regions or stores?
+	case g.manner == each:
 		return true
+	case g.manner == counted:
+		return r.rank.superlative != nil || r.rank.top || r.last != nil
 	case g.manner == which:
 		return r.selects() || r.metrics == nil || r.has("apart") || r.falls(g) || r.figures == nil
 	case r.selects() || r.has("split", "versus", "apart") || r.falls(g):
@@ -133,13 +141,23 @@ func (r *reader) mayGroup(g *group, d *skill.Dimension) bool {
 	case g.manner == rest:
 		return r.has("together") && (d.Entity == nil || d.Entity.Time == nil) || r.metrics == nil && r.last == nil
 	case r.metrics == nil:
-		return r.has("which", "name") || d.Entity == nil && r.filters != nil || r.figures != nil
-	case r.has("share") && r.filters == nil && d.Entity == nil:
+		return r.has("which", "name") || r.filters != nil && (d.Entity == nil || g.afterOf) && r.periods == nil || r.figures != nil
+	case r.describedBy(g, d):
+		return false
+	case r.has("share") && d.Entity == nil:
 		return true
 	}
 	// 品类销售额 is by category, but 门店销售额 may be all the stores' together.
 	after := r.neighbour(g.at, +1)
 	return d.Entity == nil && g.head == nil && after.kind == aFigure && after.at == g.at+1 && !r.has("total", "average")
+}
+
+// describedBy reports whether a filter on d's own table stands right before it,
+// which may make one noun of the two: 国产品牌.
+func (r *reader) describedBy(g *group, d *skill.Dimension) bool {
+	return slices.ContainsFunc(r.conditions, func(c condition) bool {
+		return c.at == g.at-1 && (c.dimension == nil || r.expr(c.dimension) == nil || r.expr(d) == nil || r.model.Home(r.expr(c.dimension)) == r.model.Home(r.expr(d)))
+	})
 }
 
 // falls reports whether g is what rose or fell, as in 同比下降的门店.

@@ -4,103 +4,115 @@ import (
 	"slices"
 
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
 )
 
-// readMetrics finds the metric of each figure.
+// readMetrics finds the metric of each figure, or the one that other words imply.
 func (r *reader) readMetrics() error {
-	var found []*skill.Metric
-	var lastAt place
-	for i := range r.figures {
-		fig := &r.figures[i]
-		m := r.metricOf(fig, found)
-		if m == nil && fig.named == nil && fig.verb == nil && fig.units == nil && !fig.counts {
-			continue // a bare 多少, for a metric that other words give
-		}
-		if m == nil {
-			return fig.unclear()
-		}
-		// One metric may be restricting the other, as in 新客的销售额, unless they are listed.
-		if found != nil && !slices.Contains(found, m) && !fig.spaced && !r.between(lastAt, fig.place, aConjunction, aStop) {
-			return unclear{lastAt.text + fig.text}
-		}
-		fig.metric, found, lastAt = m, add(found, m), fig.place
+	found, err := r.figureMetrics()
+	if err != nil {
+		return err
 	}
-	if len(found) == 1 && len(r.verbs) == 1 && !r.verbs[0].describes(found[0]) { // 目标完成得怎么样
-		found = narrow(those(r.verbs[0].verbOf, func(m *skill.Metric) bool { return slices.Contains(m.Leaves, found[0]) && isPlan(found[0]) }), r.fitsQuestion)
-		if len(found) != 1 {
-			return unclear{r.verbs[0].token.text}
-		}
-		for i := range r.figures {
-			r.figures[i].metric = found[0]
+	if plan := sole(found); plan != nil && isPlan(plan) && len(r.verbs) == 1 { // 目标完成得怎么样
+		if rate := sole(those(r.verbs[0].verbOf, func(m *skill.Metric) bool { return m != plan && slices.Contains(m.Leaves, plan) })); rate != nil {
+			found[0], r.figures[0].metric = rate, rate
 		}
 	}
 	for _, c := range r.filters {
-		if c.term != nil && c.term.Metric != nil {
+		if c.isThreshold() {
 			found = add(found, c.term.Metric)
 		}
 	}
-	for _, t := range r.thresholds { // 超过1000单的门店
-		if found == nil && t.units != nil {
-			found = r.one(r.candidates(&figure{place: t.place, units: t.units}))
-		}
-	}
 	if found == nil {
-		found = r.one(r.implied())
+		if m := sole(r.implied()); m != nil {
+			found = append(found, m)
+		}
 	}
 	if err := r.mergeMetrics(found); err != nil {
 		return err
 	}
 	for _, v := range r.verbs {
-		if v.at >= 0 && !slices.ContainsFunc(r.metrics, v.describes) {
-			return unclear{v.token.text}
+		if !slices.ContainsFunc(r.metrics, v.describes) && !r.everyLeaf(v.namesEvent) {
+			return v.place.unclear()
+		}
+	}
+	for _, n := range r.nouns {
+		if !r.explains(n.token) {
+			return n.place.unclear()
 		}
 	}
 	return nil
 }
 
-func (r *reader) one(metrics []*skill.Metric) []*skill.Metric {
-	if len(metrics) != 1 {
-		return nil
+func (r *reader) figureMetrics() (found []*skill.Metric, err error) {
+	var last *figure
+	for i := range r.figures {
+		fig := &r.figures[i]
+		switch fig.metric = r.metricOf(fig, last); {
+		case fig.metric == nil && fig.bare():
+			continue
+		case fig.metric == nil:
+			return nil, fig.unclear()
+		case last == nil, slices.Contains(found, fig.metric), fig.spaced, fig.asked != nil && last.asked != nil:
+		case !r.between(last.place, fig.place, aConjunction, aStop): // one may restrict the other: 新客的销售额
+			return nil, unclear{last.text + "…" + fig.text}
+		}
+		found, last = add(found, fig.metric), fig
 	}
-	return metrics
+	return found, nil
 }
 
-// describes reports whether the verb is m's own, or that of a part of m.
+// describes reports whether the verb is m's own, or that of each part of a ratio.
 func (t *token) describes(m *skill.Metric) bool {
 	own := func(m *skill.Metric) bool { return slices.Contains(t.verbOf, m) || slices.Contains(t.hintOf, m) }
 	return own(m) || m.Kind == skill.Other && m.Formula != nil && !m.Any(func(leaf *skill.Metric) bool { return !own(leaf) })
 }
 
-// metricOf returns the one metric that a figure can mean, or nil.
-func (r *reader) metricOf(fig *figure, earlier []*skill.Metric) *skill.Metric {
+// namesEvent reports whether the verb is that of the rows which leaf is dated by, as 下单 is for 毛利.
+func (t *token) namesEvent(leaf *skill.Metric) bool {
+	return len(leaf.Times) == 1 && slices.ContainsFunc(t.verbOf, func(m *skill.Metric) bool {
+		return isPlainCount(m) && len(m.Times) == 1 && ast.Equal(m.Times[0].Expr, leaf.Times[0].Expr)
+	})
+}
+
+// explains reports whether a noun only names what the metrics count, or the rows that they are dated by.
+func (r *reader) explains(noun *token) bool {
+	return r.counts(noun) || r.everyLeaf(func(m *skill.Metric) bool { return m.Times != nil && slices.Contains(noun.tables, m.Times[0].Table) })
+}
+
+func (r *reader) counts(noun *token) bool {
+	return r.every(func(m *skill.Metric) bool { return slices.Contains(noun.tables, m.Counted()) })
+}
+
+// metricOf returns the one metric that a figure can mean, or nil. last is the figure before it.
+func (r *reader) metricOf(fig, last *figure) *skill.Metric {
 	candidates := fig.named
 	if candidates == nil {
-		// 客单价是多少钱 and 卖了多少钱的销售额 ask for a metric that is named.
-		for _, other := range r.figures {
-			if len(other.named) == 1 && (other.clause == fig.clause || candidates == nil) && (other.at < fig.at || candidates == nil) {
-				candidates = other.named
-			}
+		if m := r.echoed(fig, last); m != nil && r.answers(fig, m) && (fig.verb == nil || fig.verb.describes(m) || isPlan(m) && fig.units == nil) {
+			return m
 		}
-		if candidates == nil && len(earlier) > 0 && fig.units == nil {
-			candidates = earlier[len(earlier)-1:]
-		}
-		if candidates == nil && r.last != nil && len(r.metrics) == 1 && r.verbs == nil {
-			candidates = r.metrics
-		}
-		if candidates == nil || !r.answers(fig, candidates[0]) || fig.verb != nil && !fig.verb.describes(candidates[0]) {
-			candidates = r.candidates(fig)
-		}
+		candidates = r.candidates(fig)
 	}
-	candidates = narrow(those(candidates, func(m *skill.Metric) bool { return r.answers(fig, m) }), r.fitsQuestion)
-	if len(candidates) != 1 {
-		return nil
+	return sole(narrow(those(candidates, func(m *skill.Metric) bool { return r.answers(fig, m) }), r.fitsQuestion))
+}
+
+// echoed returns the metric that a figure with no name may be asking for again: 客单价是多少钱.
+func (r *reader) echoed(fig, last *figure) *skill.Metric {
+	if last != nil && (last.named != nil || fig.units == nil) {
+		return last.metric
 	}
-	return candidates[0]
+	if i := slices.IndexFunc(r.figures, func(other figure) bool { return other.named != nil }); i >= 0 {
+		return sole(r.figures[i].named)
+	}
+	if r.verbs == nil {
+		return sole(r.metrics) // the last turn's
+	}
+	return nil
 }
 
 // answers reports whether m is measured in the figure's units.
 func (r *reader) answers(fig *figure, m *skill.Metric) bool {
-	if fig.counts && (m.Format != skill.Number || fig.named == nil && fig.units == nil && !r.countsNoun(fig, m) && fig.asked != nil) {
+	if fig.counts && (m.Format != skill.Number || fig.asked != nil && fig.named == nil && fig.units == nil && !r.countsNoun(fig, m)) {
 		return false
 	}
 	return measures(fig.units, m)
@@ -113,25 +125,30 @@ func measures(units []*token, m *skill.Metric) bool {
 			return false
 		case u.is("money", "amount"):
 			return m.Format != skill.Money
+		case m.Snapshot && slices.ContainsFunc(u.countOf, func(other *skill.Metric) bool { return other.Unit == m.Unit }): // what is sold in 台 is stocked in 台
+			return false
 		}
 		return !u.is("counter") || m.Format != skill.Number || !m.IsCount() && u.countOf != nil
 	})
 }
 
-// nouns returns the entities that a figure with no unit of its own may be
+// countable returns the nouns that a figure with no unit of its own may be
 // counting: those after it, or after every verb. 会员消费是多少 counts no members.
-func (r *reader) nouns(fig *figure) []*token {
+func (r *reader) countable(fig *figure) []*token {
 	var nouns []*token
 	note := func(at place, t *token) {
-		if t.is("counted") && (at.at > fig.at || fig.units != nil || !slices.ContainsFunc(r.verbs, func(v verb) bool { return v.at > at.at })) {
+		if t.is("counted") && (at.at > fig.at || fig.units != nil || !slices.ContainsFunc(r.verbs, func(v mention) bool { return v.at > at.at })) {
 			nouns = append(nouns, t)
 		}
+	}
+	for _, n := range r.nouns {
+		note(n.place, n.token)
 	}
 	for _, c := range r.filters {
 		note(c.place, c.head)
 	}
 	for _, g := range r.groups {
-		if note(g.place, g.head); g.manner == bare && g.owner == nil {
+		if note(g.place, g.head); g.manner == bare && g.owner == nil && (!r.selects() || r.thresholds != nil) {
 			note(g.place, g.token)
 		}
 	}
@@ -139,71 +156,79 @@ func (r *reader) nouns(fig *figure) []*token {
 }
 
 func (r *reader) countsNoun(fig *figure, m *skill.Metric) bool {
-	return slices.ContainsFunc(r.nouns(fig), func(t *token) bool { return slices.Contains(t.countOf, m) })
+	return slices.ContainsFunc(r.countable(fig), func(t *token) bool { return slices.Contains(t.countOf, m) })
+}
+
+// verbsOf returns a figure's own verb, or else those of the whole question.
+func (r *reader) verbsOf(fig *figure) []*token {
+	if fig.verb != nil {
+		return []*token{fig.verb}
+	}
+	var verbs []*token
+	for _, v := range r.verbs {
+		verbs = append(verbs, v.token)
+	}
+	return verbs
 }
 
 // candidates returns the metrics that a figure may mean by its verb and units.
 func (r *reader) candidates(fig *figure) []*skill.Metric {
-	verbs := []*token{fig.verb}
-	if fig.verb == nil {
-		verbs = nil
-		for _, v := range r.verbs {
-			if v.at >= 0 {
-				verbs = append(verbs, v.token)
-			}
-		}
+	verbs, nouns := r.verbsOf(fig), r.countable(fig)
+	hasUnit := slices.ContainsFunc(fig.units, func(u *token) bool { return u.is("counted", "money", "amount") && (!u.is("counter") || nouns == nil) })
+	byNoun := !hasUnit && !fig.asked.is("much") && nouns != nil && (fig.verb == nil || fig.units != nil || fig.counts)
+	switch {
+	case hasUnit || byNoun:
+	case fig.units != nil || fig.counts:
+		return nil
+	default:
+		return r.byVerb(fig)
 	}
-	hasUnit := slices.ContainsFunc(fig.units, func(u *token) bool {
-		return u.is("counted", "money", "amount") && (!u.is("counter") || r.nouns(fig) == nil)
-	})
-	byNoun := !hasUnit && !fig.asked.is("much") && r.nouns(fig) != nil && (fig.verb == nil || fig.units != nil || fig.counts)
-	if !hasUnit && !byNoun {
-		if fig.units != nil || fig.counts {
-			return nil
-		}
-		return r.byVerb(verbs, fig)
+	sameFact := func(m *skill.Metric) bool {
+		return r.everyLeaf(func(old *skill.Metric) bool { return old.Table == m.Table })
 	}
 	found := those(r.model.Metrics, func(m *skill.Metric) bool {
-		return !m.Hidden && r.answers(fig, m) && (!byNoun || r.countsNoun(fig, m)) && (verbs != nil || m.Format != skill.Money) &&
-			(byNoun || slices.ContainsFunc(fig.units, func(u *token) bool { return !u.is("counter") || slices.Contains(u.countOf, m) })) &&
+		counted := byNoun && r.countsNoun(fig, m) ||
+			!byNoun && slices.ContainsFunc(fig.units, func(u *token) bool { return u.is("money", "amount") || slices.Contains(u.countOf, m) })
+		return !m.Hidden && counted && r.answers(fig, m) && (verbs != nil || m.Format != skill.Money || sameFact(m)) &&
 			!slices.ContainsFunc(verbs, func(v *token) bool { return !slices.Contains(v.verbOf, m) && !slices.Contains(v.hintOf, m) })
 	})
-	for _, v := range r.verbs { // a declared verb outranks one taken from a name, and a marker may be a verb too
-		found = narrow(found, func(m *skill.Metric) bool {
-			return slices.Contains(v.verbOf, m) && (fig.verb == nil || fig.verb == v.token)
-		})
+	for _, v := range slices.Concat(verbs, r.markers) { // a declared verb outranks one taken from a name
+		found = narrow(found, func(m *skill.Metric) bool { return slices.Contains(v.verbOf, m) })
 	}
-	return r.plainest(narrow(found, r.fitsQuestion), fig)
+	return r.plainest(narrow(narrow(found, r.fitsQuestion), sameFact), fig)
 }
 
-// plainest chooses among counts of the same things: the one that names the unit
-// in `counts`, the one with no filter, or, with no period, the count of all there are.
+// plainest chooses among metrics with the same unit. Counts of the same rows
+// yield to the one with no condition; "now" means a stock; and with no period,
+// a count of people is of all there are.
 func (r *reader) plainest(found []*skill.Metric, fig *figure) []*skill.Metric {
-	if len(found) < 2 || slices.ContainsFunc(found, func(m *skill.Metric) bool { return m.Formula != nil || m.Table.Source != found[0].Table.Source }) {
-		return found
-	}
-	sameThings := !slices.ContainsFunc(found, func(m *skill.Metric) bool { return m.Table != found[0].Table || m.Counted() != found[0].Counted() })
-	if sameThings || !slices.ContainsFunc(found, func(m *skill.Metric) bool { return !m.IsCount() }) {
+	all := func(test func(*skill.Metric) bool) bool { return len(those(found, test)) == len(found) }
+	if all((*skill.Metric).IsCount) {
 		found = narrow(found, func(m *skill.Metric) bool {
-			return slices.ContainsFunc(append(r.nouns(fig), fig.units...), func(u *token) bool {
+			return slices.ContainsFunc(append(r.countable(fig), fig.units...), func(u *token) bool {
 				return slices.ContainsFunc(m.Counts, func(word string) bool { return normalize(word) == u.text })
 			})
 		})
 	}
-	if sameThings && found[0].IsCount() {
+	switch {
+	case all(func(m *skill.Metric) bool {
+		return m.IsCount() && m.Table == found[0].Table && m.Counted() == found[0].Counted()
+	}):
 		return narrow(found, func(m *skill.Metric) bool {
-			return m.Filter == nil && slices.Equal(m.Times, []*skill.Time{m.Table.Time})
+			return isPlainCount(m) && slices.Equal(m.Times, []*skill.Time{m.Table.Time})
 		})
-	}
-	if r.periods == nil && r.q.Period == "" && r.verbs == nil {
-		return narrow(found, func(m *skill.Metric) bool { return m.AllTime || m.Times == nil })
+	case r.periods == nil && r.q.Period == "" && r.verbs == nil:
+		return narrow(found, func(m *skill.Metric) bool {
+			return m.AllTime || m.Table != nil && m.Times == nil || m.Snapshot && r.has("now", "still")
+		})
 	}
 	return found
 }
 
 // byVerb returns the metrics that verbs may mean with no unit. A count of people
 // needs its noun, and where a verb has several metrics only the skill's defaults choose.
-func (r *reader) byVerb(verbs []*token, fig *figure) []*skill.Metric {
+func (r *reader) byVerb(fig *figure) []*skill.Metric {
+	verbs := r.verbsOf(fig)
 	if verbs == nil || slices.ContainsFunc(verbs, func(v *token) bool { return v.metrics != nil }) {
 		return nil
 	}
@@ -222,43 +247,41 @@ func (r *reader) byVerb(verbs []*token, fig *figure) []*skill.Metric {
 	return found
 }
 
-// implied returns the metrics that a question with no figure may mean.
+// implied returns the metrics that a question may mean when no figure gave one.
 func (r *reader) implied() []*skill.Metric {
 	fig := &figure{}
-	if len(r.figures) > 0 {
+	if r.figures != nil {
 		fig = &r.figures[0]
 	}
-	switch {
-	case r.verbs != nil && r.last != nil && len(r.metrics) == 1 && r.verbs[0].describes(r.metrics[0]) && r.rank.superlative == nil:
+	nouns := r.countable(fig)
+	switch last := sole(r.metrics); {
+	case r.thresholds != nil && r.thresholds[0].units != nil && r.last == nil: // 超过1000单的门店
+		return r.candidates(&figure{place: r.thresholds[0].place, units: r.thresholds[0].units})
+	case r.verbs != nil && last != nil && r.verbs[0].describes(last) && r.rank.superlative == nil:
 		return r.metrics
-	case r.verbs != nil && (r.subjectless() || r.rank.said || r.thresholds != nil):
-		if r.figures != nil && fig.asked != nil && !fig.asked.is("much") && r.rank.superlative == nil {
-			return nil // metricOf has tried
-		}
-		return r.byVerb(r.verbTokens(), fig)
+	case r.verbs != nil && r.asksWhich() && !r.selects(): // 哪些仓库有货
+		return those(r.byVerb(fig), func(m *skill.Metric) bool { return m.Snapshot })
 	case r.verbs != nil:
-		return those(r.byVerb(r.verbTokens(), fig), func(m *skill.Metric) bool { return m.Snapshot })
+		return r.byVerb(fig)
 	case r.last != nil:
 		return nil
-	case r.has("share") && r.nouns(fig) != nil: // 线上订单占比 counts orders; 钻石会员占比 may not count members
-		return those(r.nouns(fig)[0].countOf, func(m *skill.Metric) bool { return len(r.nouns(fig)[0].countOf) == 1 && m.Times != nil })
-	case r.has("share") || r.rank.said && !r.rank.superlative.is("highest", "lowest") || r.rank.said && r.comparison.changes != nil:
+	case nouns != nil && nouns[0].metrics == nil && (r.has("share") || r.has("split") && r.figures == nil): // 线上订单占比 counts orders; 钻石会员占比 may not count members
+		return r.plainest(those(nouns[0].countOf, func(m *skill.Metric) bool {
+			return m.Times != nil && m.Counted() == m.Table && !m.AllTime && !r.countsPeople(nouns[0])
+		}), fig)
+	case r.has("share") || r.rank.said && (!r.rank.superlative.is("highest", "lowest") || r.comparison.changes != nil):
 		return those(r.model.Metrics, func(m *skill.Metric) bool { return m == m.Skill.DefaultMetric && r.fitsQuestion(m) })
 	}
 	return nil
 }
 
-func (r *reader) verbTokens() []*token {
-	var tokens []*token
-	for _, v := range r.verbs {
-		tokens = append(tokens, v.token)
-	}
-	return tokens
+// countsPeople reports whether a noun names those who act, who are counted once however often they do.
+func (r *reader) countsPeople(noun *token) bool {
+	return slices.ContainsFunc(noun.countOf, func(m *skill.Metric) bool { return m.Kind == skill.Distinct })
 }
 
-// subjectless reports whether the question asks "which" of nothing.
-func (r *reader) subjectless() bool {
-	return !r.has("which") && !slices.ContainsFunc(r.groups, func(g group) bool { return g.manner == which })
+func (r *reader) asksWhich() bool {
+	return r.has("which") || slices.ContainsFunc(r.groups, func(g group) bool { return g.manner == which })
 }
 
 // fitsQuestion reports whether m can be filtered and grouped as the question says.
@@ -269,5 +292,7 @@ func (r *reader) fitsQuestion(m *skill.Metric) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(r.groups, func(g group) bool { return g.manner != bare && !slices.ContainsFunc(g.dimensions, fits) })
+	return !slices.ContainsFunc(r.groups, func(g group) bool {
+		return (g.manner != bare || !g.is("entity")) && !slices.ContainsFunc(g.dimensions, fits)
+	})
 }

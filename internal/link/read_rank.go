@@ -19,18 +19,24 @@ type target struct {
 // target finds the figure said next to a phrase: the one before it in its
 // segment, else the one after, else the only one there is.
 func (r *reader) target(of place) (target, bool) {
-	if by := r.flags["sortedby"]; by != nil && of.kind == aRank {
-		of = place{at: by[0].at - 1, segment: by[0].segment}
-		r.take("sortedby")
+	measures := func(of place, before bool) []place {
+		return those(r.places, func(p place) bool {
+			return p.segment == of.segment && (p.at <= of.at) == before && (p.kind == aChange || p.kind == aShare || r.metricAt(p) != nil)
+		})
 	}
-	measures := those(r.places, func(p place) bool {
-		return p.segment == of.segment && (p.kind == aChange || p.kind == aShare || r.metricAt(p) != nil)
-	})
-	near := those(measures, func(p place) bool { return p.at <= of.at && of.kind != aWord })
-	t := target{after: near == nil && measures != nil}
+	near := measures(of, true)
+	t := target{after: near == nil}
 	if t.after {
-		near = those(measures, func(p place) bool { return p.at > of.at })
+		near = measures(of, false)
 	}
+	for _, by := range r.sortKeys { // 按毛利排 names the figure outright; in another clause, only its metric
+		if key := measures(by, false); key != nil && of.kind == aRank && by.segment == of.segment {
+			near, t.after = key, true
+		} else if key != nil && of.kind == aRank {
+			near, t.after = append(near, key...), true
+		}
+	}
+	t.after = t.after && near != nil
 	if len(r.metrics) == 1 {
 		t.metric = r.metrics[0]
 	}
@@ -83,7 +89,7 @@ func (r *reader) readThresholds() error {
 		having = append(having, read)
 	}
 	for _, c := range r.filters {
-		if t := c.term; t != nil && t.Metric != nil && (r.subject != nil || r.ranksTime) {
+		if t := c.term; c.isThreshold() && (r.subject != nil || r.ranksTime || r.last != nil && r.has("which", "only") && r.q.By != nil) {
 			read := metric.Threshold{Figure: metric.Figure{Metric: t.Metric.Name}, Op: metric.Op(t.Op), Value: t.Value}
 			if c.op == metric.NotIn {
 				read.Op = read.Op.Negated()
@@ -164,9 +170,6 @@ func (r *reader) readRank() error {
 			return unclear{}
 		}
 		q.Limit = cmp.Or(k.limit, q.Limit)
-		if len(q.Keys()) > 0 && len(r.flags["sortedby"]) == 1 && r.flags["sortedby"][0].kind == aFigure && !latin(r.flags["sortedby"][0].text) {
-			r.take("sortedby") // 按销售额看
-		}
 		return nil
 	}
 	t, ok := r.target(k.place)
@@ -178,7 +181,6 @@ func (r *reader) readRank() error {
 		return k.unclear()
 	}
 	q.Order = &metric.Order{Figure: t.Figure, Ascending: ascending}
-	r.take("top")
 	if k.limit > 0 || k.superlative != nil {
 		// 各门店最高销售额 may be each one's best day, and 哪些门店最高 gives no number.
 		picked := r.subject != nil || r.ranksTime || r.has("which") || r.last != nil

@@ -16,6 +16,10 @@ import (
 //	各大区线上占比             one filter, in each group
 //	what share of A came from B
 func (r *reader) readShare() error {
+	// 贡献了百分之多少的毛利 is a share, where it can be nothing else.
+	if r.has("howpercent") && r.conditions != nil && r.q.Compare == "" && r.q.Against == "" && r.every(func(m *skill.Metric) bool { return m.Kind >= skill.Distinct }) {
+		r.flags["share"] = append(r.flags["share"], r.flags["howpercent"]...)
+	}
 	if !r.has("share") {
 		return nil
 	}
@@ -100,6 +104,9 @@ func (r *reader) parts(word place, takes bool) (parts []condition, ok bool) {
 	}
 	for _, g := range r.grains {
 		groups = append(groups, g.place)
+	}
+	if groups == nil && len(conditions) == 1 && r.last == nil && len(r.q.Keys()) == 0 && !after(conditions[0]) { // nothing else can be the part
+		return conditions, true
 	}
 	if groups == nil || parts == nil {
 		// In a follow-up on groups, 线上占比呢 has two readings.

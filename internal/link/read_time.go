@@ -67,7 +67,7 @@ func (r *reader) readPeriod() error {
 			r.grains = []grain{{place: next.place, unit: next.period.Unit, manner: each}}
 		case listed:
 			joined, ok = r.through(phrase, said)
-			ok = ok && r.take("together")
+			ok = ok && (r.take("together") || r.grains != nil && !r.has("versus"))
 		case !ok && next.period.Floating: // 去年华东2月
 			joined = phrase + said
 			if latin(said) {
@@ -90,8 +90,9 @@ func (r *reader) readPeriod() error {
 func (r *reader) readGrain() error {
 	var unit period.Unit
 	for _, g := range r.grains {
-		// A bare unit is a grain only in 月销售额走势 and 最高的月份.
-		if unit != "" && unit != r.calendar.Plain(g.unit) || g.manner == bare && !r.has("trend", "end") && !r.ranksTime && r.mean == "" && !r.has("average") {
+		// A bare unit is a grain only in 月销售额走势, 去年的月销售额, 大区×季度 and 最高的月份.
+		spans := r.resolve(r.q.Period).Days() > 2*max(g.unit.Step().Days, 31*g.unit.Step().Months) && r.neighbour(g.at, +1).kind == aFigure && !r.selects()
+		if unit != "" && unit != r.calendar.Plain(g.unit) || g.manner == bare && !r.has("trend", "end", "average", "split", "instead") && !r.ranksTime && !spans {
 			return g.unclear()
 		}
 		if g.manner == which && !r.selects() {
@@ -100,7 +101,7 @@ func (r *reader) readGrain() error {
 		unit = r.calendar.Plain(g.unit)
 	}
 	if r.has("average") {
-		if r.every(isMean) {
+		if r.every(isMean) && r.neighbour(r.flags["average"][0].at, +1).kind == aFigure {
 			r.take("average") // 平均客单价 is the 客单价
 		} else if unit != "" && r.mean == "" && !r.ranksTime && !r.has("trend") {
 			r.take("average")
@@ -143,11 +144,14 @@ func (r *reader) readMoment() {
 	stock := r.metrics == nil || r.everyLeaf(func(m *skill.Metric) bool { return m.Snapshot || m.AllTime || m.Times == nil })
 	switch allTime := r.everyLeaf(func(m *skill.Metric) bool { return m.AllTime }); {
 	case !r.has("end"):
-	case snapshot:
+	case snapshot, r.endOfSnapshot():
 		r.take("end")
 	case allTime && q.Grain == "" && r.periods != nil && r.verbs == nil:
 		q.Period = "截至" + q.Period
 		r.take("end")
+	}
+	if stock || r.namesStatus() {
+		r.take("still")
 	}
 	switch {
 	case !r.has("now", "sofar", "ever"):
@@ -159,6 +163,13 @@ func (r *reader) readMoment() {
 	case q.Period != "" && !r.resolve(q.Period).End.Before(r.calendar.DataEnd(r.now)):
 		r.take("now", "sofar")
 	}
+}
+
+// endOfSnapshot reports whether "at the end" stands right before a snapshot, among other metrics: 收入和期末库存.
+func (r *reader) endOfSnapshot() bool {
+	at := r.flags["end"][0]
+	m := r.metricAt(r.neighbour(at.at, +1))
+	return at.kind == aWord && m != nil && !m.Any(func(leaf *skill.Metric) bool { return !leaf.Snapshot })
 }
 
 // namesStatus reports whether a filter replaces a default one: how many are pending now.
@@ -183,6 +194,11 @@ func (r *reader) readComparison() error {
 	case c.unit != "":
 		q.Compare, q.Against = c.unit, ""
 	}
+	if r.adds() && c.said() && r.last.Query.Compare != "" { // 环比也看看
+		if q.Compare = combined(r.last.Query.Compare, q.Compare); q.Compare == "" {
+			return unclear{}
+		}
+	}
 	if c.alone && c.changes == nil && !r.has("versus", "more") {
 		if err := r.readEarlier(); err != nil {
 			return err
@@ -206,12 +222,21 @@ func (r *reader) readEarlier() error {
 	if r.periods != nil && !r.selects() && q.Share == nil || r.adds() {
 		return nil
 	}
-	shifted := metric.Query{Metrics: q.Metrics, Period: q.Period, Compare: q.Compare}
-	plan, err := metric.Compile(r.model, r.calendar, r.now, shifted)
-	if err != nil || r.last == nil || r.periods != nil || plan.PriorRange.Start.IsZero() {
+	current := r.resolve(q.Period)
+	days, shift := current.Whole, q.Compare.Step()
+	if r.comparison.same {
+		days = current.Range
+	}
+	if q.Compare == metric.Previous {
+		shift = current.Previous
+	} else if q.Compare == period.Year {
+		shift = current.YearAgo
+	}
+	if r.last == nil || r.periods != nil || shift == (period.Shift{}) || days.Start.IsZero() || r.comparison.step && q.Grain != "" && current.Previous != r.comparison.unit.Step() {
 		return unclear{}
 	}
-	first, last := plan.PriorRange.Start, plan.PriorRange.End.AddDate(0, 0, -1)
+	days = shift.Back(days)
+	first, last := days.Start, days.End.AddDate(0, 0, -1)
 	q.Period, q.Compare, q.Against = first.Format(time.DateOnly)+" to "+last.Format(time.DateOnly), r.last.Query.Compare, r.last.Query.Against
 	return nil
 }
@@ -225,6 +250,8 @@ func (r *reader) readBase(current period.Period) error {
 		return s != period.Shift{} && !back.Start.Before(base.Start) && !back.End.After(base.End)
 	}
 	switch same := r.comparison.same; {
+	case base.Range == current.Range && !base.Dated && !base.Floating && current.Floating && q.Grain == "": // 4月比上月, asked in May
+		q.Compare = metric.Previous
 	case current.Start.IsZero() || base.End.After(current.Start):
 	case current.YearAgo.Back(current.Whole) == base.Whole || base.Unit.Step().Months == 12 && covers(current.YearAgo):
 		q.Compare = period.Year

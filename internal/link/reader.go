@@ -43,7 +43,6 @@ func (l *Linker) read(text string, tokens []token, now time.Time, last *Turn) (*
 // checkConjunctions requires that "and" joins like with like, and that a
 // question asks one thing: in 华东销售额多少，家电销量多少 each filter has its own metric.
 func (r *reader) checkConjunctions() error {
-	measures := []kind{aFigure, aChange, aShare}
 	for _, p := range r.places {
 		if p.kind != aConjunction {
 			continue
@@ -52,9 +51,9 @@ func (r *reader) checkConjunctions() error {
 		if before == aStop && p.clause > 0 {
 			before = aFigure
 		}
-		listable := append(measures, aGroup)
-		if !(slices.Contains(listable, before) && slices.Contains(listable, after) ||
-			before == aPeriod && after == aPeriod || before == aRank && slices.Contains(listable, after) || slices.Contains(measures, before) && after == aRank) {
+		listable := func(k kind) bool { return slices.Contains([]kind{aFigure, aChange, aShare, aGroup, aRank}, k) }
+		periods := before == aPeriod && (after == aPeriod || len(r.periods) == 1 && listable(after) && len(r.figures) > 1)
+		if !periods && (!listable(before) || !listable(after)) {
 			return p.unclear()
 		}
 	}
@@ -64,7 +63,7 @@ func (r *reader) checkConjunctions() error {
 	for i, a := range r.figures {
 		for _, b := range r.figures[i+1:] {
 			echo := a.asked == nil && b.named == nil && b.verb == nil && a.clause == b.clause // 销售额华东是多少
-			if !echo && r.between(a.place, b.place, aFilter, aPeriod) {
+			if !echo && (r.between(a.place, b.place, aFilter) || r.between(a.place, b.place, aPeriod) && (len(r.periods) > 1 || r.has("now") || a.asked != nil && b.bare())) {
 				return b.unclear()
 			}
 		}
@@ -103,11 +102,17 @@ func (r *reader) finish() error {
 	if r.everyLeaf(func(m *skill.Metric) bool { return !m.Snapshot }) && !r.every(isPlan) {
 		r.take("light") // 完成了多少目标 and 新增多少库存 do not ask for the target or the stock
 	}
+	if slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool { return m.Any(isPlan) }) {
+		r.take("actual") // beside a target; alone, 实际销售额 may be net of something
+	}
+	if r.comparison.said() || r.q.Share != nil {
+		r.takeAfter(aConjunction, "it") // revenue and its growth
+	}
 	r.take("show")
 	if p, left := r.untaken(); left {
 		return p.unclear()
 	}
-	if r.metrics == nil && r.q.By == nil {
+	if r.metrics == nil && (r.q.By == nil || r.subject == nil && r.last == nil || r.q.Period != "") {
 		return unclear{}
 	}
 	r.q.Version = metric.Version
@@ -115,7 +120,9 @@ func (r *reader) finish() error {
 }
 
 // isPlan reports whether m is recorded ahead for whole periods, as targets are.
-func isPlan(m *skill.Metric) bool { return m.Formula == nil && m.Times != nil && m.Times[0].Grain != "" }
+func isPlan(m *skill.Metric) bool {
+	return m.Formula == nil && m.Times != nil && m.Times[0].Grain != ""
+}
 
 // every reports whether the query has metrics, and all pass the test.
 func (r *reader) every(test func(*skill.Metric) bool) bool {

@@ -26,12 +26,14 @@ type token struct {
 	period period.Period
 
 	afterOf bool // 的 stood before it
-	spaced bool // a space did, and nothing else
+	spaced  bool // a space did, and nothing else
 }
 
 func (t *token) is(tags ...string) bool {
 	return t != nil && slices.ContainsFunc(t.tags, func(tag string) bool { return slices.Contains(tags, tag) })
 }
+
+func latin(text string) bool { return text[0] < utf8.RuneSelf }
 
 // entity returns the entity that the token names, or nil.
 func (t *token) entity() *skill.Dimension {
@@ -79,10 +81,13 @@ func (v *vocabulary) senses(word string, end int) []token {
 	var senses []token
 	function, e := lexicon()[word], v.entries[word]
 	t := token{end: end, tags: slices.Clip(function.tags), unit: function.unit}
+	if t.is("number") {
+		t.number = decimal.RequireFromString(string(function.unit))
+	}
 	if e != nil {
 		t.entry = *e
 		for tag, has := range map[string]bool{
-			"dimension": e.dimensions != nil, "entity": t.entity() != nil, "counted": e.countOf != nil,
+			"dimension": e.dimensions != nil, "entity": t.entity() != nil, "noun": e.tables != nil, "counted": e.countOf != nil,
 			"verb": e.verbOf != nil || e.hintOf != nil, "marker": e.marks != nil,
 		} {
 			if has {
@@ -163,6 +168,7 @@ func meaningful(tokens []token) []token {
 		switch {
 		case t.is("of"):
 			afterOf = true
+		case t.is("complement") && !t.is("marker") && kept != nil && tokens[i-1].is("verb", "marker", "light"): // 卖出去
 		case !t.is("ignore") || t.is("verb", "marker", "counted", "dimension"):
 			t.spaced = kept != nil && kept[len(kept)-1].end == t.start-1 && tokens[i-1].end == t.start-1
 			t.afterOf, afterOf = afterOf, false

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
 )
 
 // Values is the value index: what each dimension holds in the data, by the dimension's name.
@@ -35,6 +36,7 @@ type entry struct {
 	hintOf  []*skill.Metric // a verb taken from a metric's name; it needs a unit beside it
 	countOf []*skill.Metric
 	marks   []*skill.Dimension
+	tables  []*skill.Table // whose rows it names
 	plural  bool
 }
 
@@ -58,7 +60,11 @@ func newVocabulary(model *skill.Model, index Values) *vocabulary {
 		v.longest = max(v.longest, len(word))
 	}
 	for _, d := range model.Dimensions {
-		v.nouns(d.Words(), func(e *entry) { e.dimensions = add(e.dimensions, d) })
+		v.nouns(d.Words(), func(e *entry) {
+			if e.dimensions = add(e.dimensions, d); d.Entity != nil {
+				e.tables = add(e.tables, d.Entity)
+			}
+		})
 		v.verbs(d.Verbs, func(e *entry) { e.marks = add(e.marks, d) })
 		v.addValues(d, index[d.Name].Values)
 	}
@@ -149,7 +155,7 @@ func (v *vocabulary) addMetric(model *skill.Model, m *skill.Metric) {
 	if m.Format == skill.Number && m.Unit != "" {
 		counts = append(counts, m.Unit)
 	}
-	if m.Formula == nil && m.Filter == nil && m.Per == nil && m.IsCount() {
+	if isPlainCount(m) {
 		for _, d := range model.Dimensions {
 			if d.Entity != nil && d.Entity == m.Counted() {
 				counts = append(counts, d.Words()...)
@@ -170,6 +176,9 @@ func (v *vocabulary) addMetric(model *skill.Model, m *skill.Metric) {
 		}
 	}
 	v.nouns(append(counts, nouns...), func(e *entry) { e.countOf = add(e.countOf, m) })
+	if t := m.Counted(); t != nil && isPlainCount(m) {
+		v.nouns(those(m.Counts, func(word string) bool { return !slices.Contains(lexicon()[word].tags, "counter") }), func(e *entry) { e.tables = add(e.tables, t) })
+	}
 	v.nouns(hints, func(e *entry) { e.hintOf = add(e.hintOf, m) })
 }
 
@@ -251,4 +260,9 @@ func (v *vocabulary) shorten(d *skill.Dimension, stored []string, short map[stri
 // isOthers reports whether word is a value of some dimension other than d.
 func (v *vocabulary) isOthers(word string, d *skill.Dimension) bool {
 	return slices.ContainsFunc(v.values[word], func(value Value) bool { return value.Dimension != d })
+}
+
+// isPlainCount reports whether m counts rows, or those who made them, with no condition of its own.
+func isPlainCount(m *skill.Metric) bool {
+	return m.IsCount() && m.Filter == nil && m.Per == nil && m.Expr.(*ast.Call).Filter == nil
 }

@@ -1,30 +1,38 @@
 # English function words; see zh.yaml. An underscore stands for a space.
 
 ignore: >-
-  please pls plz thanks thank_you thx hi hey hello can_you could_you would_you can_i could_i i i'd i'd_like i_want i_need
-  we we've our us me my the a an 's quick quickly asap exactly actually ok okay there
+  please pls plz thanks thank_you thx sorry hi hey hello morning good_morning quick_one quick_question
+  can_you could_you would_you can_i could_i i i'd i'd_like i'm i_want i_need would_like
+  we we've our us me my the a an 's quick quickly asap exactly actually roughly ok okay there
 stop: " - "
 
 show: >-
-  show list give get tell display find pull pull_up plot chart graph draw calculate compute report see check look_at to_see to_know want need
-  what what's whats how how's figure figures data doing look looking look_like perform
+  show list give get grab send tell remind display find pull pull_up plot chart graph draw calculate compute report see check look_at
+  to_see to_know want need what what's whats how how's figure figures data doing look looking look_like perform performing in_terms_of terms
+layout: table chart graph
 be: is was were are be been did do does have has had
-did: get got make made generate generated bring_in brought_in earn earned receive received achieve achieved take_in took_in contribute contributed record recorded acquire acquired gain gained collect collected
-howmuch: how_many how_much
-much: how_much
+light: >-
+  get got make made generate generated bring_in brought_in earn earned receive received achieve achieved take take_in took took_in
+  contribute contributed record recorded acquire acquired gain gained win won collect collected issue issued book booked bill billed
+  give_away gave_away given handle handled process processed come_in came_in go went go_out went_out post posted hit
+still: still
+howmuch: how_many how_much how_big how_large
+much: how_much how_big how_large
 money: money yuan rmb cny dollars
 amount: amount
 numberof: number_of count_of no._of
-count: count
+count: count counts
 percent: percent
 howpercent: by_how_much by_what_percent by_what_percentage in_percent
 define: calculated defined definition
 name: name names
+actual: actual
 
-prep: in for during on at over of within across via through using
+prep: in for during on at over of within across via through using with
 partitive: of
 from: from due_to come_from came_from comes_from because_of attributable_to accounted_for_by
 located: located based
+suffix: promotion promo sale campaign
 with: with along_with together_with including
 and: and as_well_as
 plus: plus
@@ -33,14 +41,16 @@ each: each every for_each by_each per
 every: each every for_each
 per: per
 by: by
-split: break_down breakdown broken_down split grouped group distribution break_it_down break_that_down split_it split_that
+split: >-
+  break_down breakdown broken_down broken_out split grouped group distribution
+  break_it_down break_that_down break_this_down break_it_out break_that_out split_it split_that
 apart: respectively separately each side_by_side
 together: combined together altogether in_total
 total: total overall in_total altogether totals
 whole: company company-wide companywide nationwide national nationally overall whole_company
 all: all
 other: other remaining
-versus: compare comparison vs vs. versus
+versus: compare compared comparison vs vs. versus stack_up
 
 unit.day: day days date
 unit.week: week weeks
@@ -49,6 +59,7 @@ unit.quarter: quarter quarters
 unit.year: year years
 unit.fiscal_quarter: fiscal_quarter fiscal_quarters
 unit.fiscal_year: fiscal_year fiscal_years
+plural: days weeks months quarters years fiscal_quarters fiscal_years
 grain.day: daily day_by_day
 grain.week: weekly week_by_week
 grain.month: monthly month_by_month
@@ -60,7 +71,7 @@ running: cumulative running running_total
 now: now right_now current currently latest at_the_moment on_hand
 sofar: so_far to_date
 ever: ever all-time all_time of_all_time
-end: end end_of month-end
+end: end end_of month-end year-end quarter-end closing
 weekend: weekend weekends
 weekdays: weekday weekdays
 
@@ -76,9 +87,10 @@ prior.week: week_before the_previous_week the_prior_week
 prior.month: month_before the_previous_month the_prior_month
 prior.quarter: quarter_before the_previous_quarter the_prior_quarter
 prior.year: >-
-  year_before the_previous_year the_prior_year year_earlier a_year_ago
+  year_before the_previous_year the_prior_year year_earlier a_year_ago fiscal_year_before
   same_period_last_year same_time_last_year same_month_last_year same_quarter_last_year same_period_a_year_ago
-than: vs vs. versus compared_to compared_with compare_to compare_with against relative_to than
+than: vs vs. versus compared_to compared_with compare_to compare_with compare_that_with compare_that_to against relative_to than
+aligned: same_period_last_year same_time_last_year same_period_a_year_ago a_year_ago year_earlier
 same: same_period same_days
 rise: growth growth_rate grow grew grown growing increase increased rise rose up
 fall: decline declined drop dropped decrease decreased fall fell down
@@ -86,36 +98,43 @@ rate: growth growth_rate percent_change percentage_change %_change
 change: change changed percent_change percentage_change %_change difference up_or_down
 more: more less higher lower fewer
 
-share: share shares proportion percentage percent fraction mix contribution %
-takes: share_of proportion_of percentage_of percent_of fraction_of %_of account_for accounted_for as_a_share_of as_a_percentage_of
+share: share shares proportion percentage percent fraction portion mix contribution % as_a_percentage
+takes: >-
+  share_of proportion_of percentage_of percent_of fraction_of portion_of slice_of %_of
+  account_for accounted_for make_up made_up as_a_share_of as_a_percentage_of
 among: of_that of_those of_which of_these
 
-highest: highest largest biggest most greatest fastest
-lowest: lowest smallest least fewest slowest
+highest: highest largest biggest most greatest longest fastest
+lowest: lowest smallest least fewest shortest slowest
 most: most least fewest
 fastest: fastest slowest
-best: best best-selling best_selling top-selling top_selling best-performing best_performing
-worst: worst worst-selling worst-performing worst_performing
+best: best best-selling best_selling top-selling top_selling best-performing best_performing strongest
+worst: worst worst-selling worst-performing worst_performing weakest
 top: top
 bottom: bottom
 ranking: rank ranked ranking sort sorted
-descending: descending high_to_low highest_to_lowest from_high_to_low from_highest_to_lowest highest_first
-ascending: ascending low_to_high lowest_to_highest from_low_to_high from_lowest_to_highest lowest_first
-which: which what who
-gt: over above more_than greater_than higher_than exceeding exceeded exceeds exceed
+descending: descending high_to_low highest_to_lowest from_high_to_low from_highest_to_lowest highest_first biggest_first largest_first
+ascending: ascending low_to_high lowest_to_highest from_low_to_high from_lowest_to_highest lowest_first smallest_first
+which: which what who which_one which_ones
+several: which_ones
+gt: over above more_than greater_than higher_than exceeding exceeded exceeds exceed topped
 ge: at_least no_less_than
 lt: under below less_than fewer_than lower_than
 le: at_most no_more_than
 orabove: or_more or_above and_above
 orbelow: or_less or_fewer or_below
+between: between
+to: and
 
-not: excluding exclude except except_for other_than not_including not_counting outside outside_of apart_from non-
+not: >-
+  excluding exclude except except_for everything_except other_than not_including not_counting leaving_out leave_out drop without
+  outside outside_of apart_from non-
 except: excluded
 un: not
 
 then: and then so now what_about how_about
 only: only just
-instead: instead switch_to change_to make_it
+instead: instead switch_to change_to make_it make_that
 also: also add too as_well
 adds: also add too as_well
 that: same same_for same_thing that this again
