@@ -36,7 +36,7 @@ dimensions:
     en: company type
     sql: customers.qylx
     aliases: {民营: private, 国企: state-owned, 个体: sole trader, 外资: foreign-owned}
-  签约日期: {en: signing date, sql: customers.qyrq}
+  签约日期: {en: signing date, sql: "to_date(cast(customers.qyrq as text), 'YYYYMMDD')"}
   联系电话:
     en: phone number
     sql: left(customers.lxdh, 3) || '****' || right(customers.lxdh, 4)

@@ -34,7 +34,7 @@ dimensions:
     en: site
     sql: [origin.wdmc, home.wdmc]
     synonyms: [站点, 始发网点, 始发站, 始发站点, branch, station, origin site]
-    verbs: &from [从, 发出, 始发, from]
+    verbs: &from [从, 发出, from]
     aliases: &sites
       上海青浦站: [青浦站, 上海青浦, 青浦]
       上海奉贤站: [奉贤站, 上海奉贤, 奉贤]
@@ -90,19 +90,19 @@ dimensions:
     sql: [origin.jyfs, home.jyfs]
     labels: &models {1: 直营, 2: 加盟}
     verbs: *from
-    aliases: &model_names {直营: [company-owned, directly operated], 加盟: [franchised, franchise]}
-  开业日期: {en: opening date, sql: origin.kyrq}
+    aliases: &model_names {直营: [直营网点, 直营站点, company-owned, directly operated], 加盟: [加盟网点, 加盟站点, franchised, franchise]}
+  开业日期: {en: opening date, sql: "to_date(cast(origin.kyrq as text), 'YYYYMMDD')"}
 
   目的网点:
     en: destination site
     sql: destination.wdmc
     entity: true
-    synonyms: [目的站, 目的站点, 到达网点, 进港网点, destination branch, destination station]
+    synonyms: [网点, 站点, site, 目的站, 目的站点, 到达网点, 进港网点, destination branch, destination station]
     verbs: &to [发往, 发到, 到, 到达, 目的, 进港, to]
     aliases: *sites
-  目的片区: {en: destination region, sql: destination.pq, synonyms: [目的区域, 到达片区, 进港片区], verbs: *to, aliases: *regions}
-  目的省份: {en: destination province, sql: destination.sf, synonyms: [到达省份, 进港省份], verbs: *to, aliases: *provinces}
-  目的城市: {en: destination city, sql: destination.cs, synonyms: [目的地, 到达城市, 进港城市, destination], verbs: *to, aliases: *cities}
+  目的片区: {en: destination region, sql: destination.pq, synonyms: [片区, 区域, region, 目的区域, 到达片区, 进港片区], verbs: *to, aliases: *regions}
+  目的省份: {en: destination province, sql: destination.sf, synonyms: [省份, 省, province, 到达省份, 进港省份], verbs: *to, aliases: *provinces}
+  目的城市: {en: destination city, sql: destination.cs, synonyms: [城市, city, 目的地, 到达城市, 进港城市, destination], verbs: *to, aliases: *cities}
   目的经营方式: {en: destination operating model, sql: destination.jyfs, labels: *models, verbs: *to, aliases: *model_names}
 
   归属网点: {en: home site, sql: home.wdmc, entity: true, synonyms: [归属站点, home branch], verbs: &home [归属], aliases: *sites}
@@ -134,7 +134,7 @@ dimensions:
       在途: [待发车, 运输中, 派送中]
       有效: [待发车, 运输中, 派送中, 已签收, 已退回]
     aliases: {有效: valid, 在途: in transit, 待发车: awaiting departure, 运输中: en route, 派送中: out for delivery,
-              已签收: delivered, 已退回: [退回, returned], 已作废: [作废, voided, void]}
+              已退回: [退回, returned], 已作废: [作废, voided, void]}
   产品:
     en: product
     sql: waybills.cplx
@@ -281,8 +281,8 @@ metrics:
     filter: zt = 4
     time: qsrq
     unit: 票
-    verbs: [签收, 妥投]
-    counts: [票, 单, 运单, 张, deliveries]
+    verbs: [签收, 妥投, deliver, delivered]
+    counts: [票, 单, 运单, 张, deliveries, waybills, shipments]
   晚点票数:
     en: late deliveries
     synonyms: [超时票数]
