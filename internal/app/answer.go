@@ -1,6 +1,8 @@
 package app
 
 import (
+	"bytes"
+	"encoding/json"
 	"time"
 
 	"wenshu/internal/chart"
@@ -70,6 +72,27 @@ type Answer struct {
 	Table *table.Table `json:"-"` // Rows, typed; nil unless answered
 }
 
+// MarshalJSON writes a missing query or chart as {}, so that no field is ever null.
+func (a Answer) MarshalJSON() ([]byte, error) {
+	type fields Answer
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // the caller's encoder decides
+	err := encoder.Encode(struct {
+		fields
+		Query any `json:"query"`
+		Chart any `json:"chart"`
+	}{fields(a), object(a.Query), object(a.Chart)})
+	return text.Bytes(), err
+}
+
+func object[T any](value *T) any {
+	if value == nil {
+		return struct{}{}
+	}
+	return value
+}
+
 // Column describes a column of the rows.
 type Column struct {
 	table.Column
@@ -85,13 +108,16 @@ type Timing struct {
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-func newAnswer(question string) *Answer {
-	return &Answer{Lang: lang.Of(question), Columns: []Column{}, Rows: [][]any{}, Notes: []string{}}
+// newAnswer returns an empty answer to r.
+func (r Request) newAnswer() *Answer {
+	return &Answer{Lang: r.Lang.Unless(r.Question), Columns: []Column{}, Rows: [][]any{}, Notes: []string{}, Conversation: r.Conversation, TraceID: newID()}
 }
 
 // Failure returns the answer to a question that could not be asked at all.
-func Failure(question string, err error) *Answer {
-	answer := newAnswer(question)
+func Failure(question string, err error) *Answer { return Request{Question: question}.refuse(err) }
+
+func (r Request) refuse(err error) *Answer {
+	answer := r.newAnswer()
 	answer.fail(err)
 	return answer
 }

@@ -6,7 +6,9 @@ package app
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"wenshu/internal/agent"
@@ -25,6 +27,7 @@ type App struct {
 	sources map[string]*source.DB
 	door    *query.Door
 	store   *store.Store
+	unsaved error // why the store is in memory, though it should not be
 	log     *slog.Logger
 
 	model func() (*llm.Client, error)
@@ -41,7 +44,8 @@ type Options struct {
 	Log       *slog.Logger // gets the causes of failures; nil discards them
 }
 
-// Open opens a project. It connects to nothing yet.
+// Open opens a project. It connects to nothing yet. If the state cannot be
+// opened, questions are still answered, with a note that they are not saved.
 func Open(ctx context.Context, p *project.Project, options Options) (*App, error) {
 	a := &App{project: p, sources: map[string]*source.DB{}, log: options.Log, views: map[string]*viewSlot{}}
 	if a.log == nil {
@@ -67,13 +71,12 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 		a.sources[s.Name], sources = db, append(sources, db)
 	}
 	a.door = query.New(sources...)
-	stateDir := filepath.Join(p.Dir, ".wenshu")
-	if options.Ephemeral {
-		stateDir = ""
-	}
 	err := problems.Err()
-	if err == nil {
-		a.store, err = store.Open(ctx, stateDir)
+	if err == nil && !options.Ephemeral {
+		a.store, a.unsaved = store.Open(ctx, filepath.Join(p.Dir, ".wenshu"))
+	}
+	if err == nil && a.store == nil {
+		a.store, err = store.Open(ctx, "")
 	}
 	if err != nil {
 		a.door.Close()
@@ -100,7 +103,7 @@ func (a *App) Reference(ctx context.Context, sourceName, sql string) (*table.Tab
 	}
 	db := a.sources[sourceName]
 	if db == nil {
-		return nil, fault.New(fault.BadProject, "there is no source %q", "没有数据源 %q", sourceName)
+		return nil, fault.New(fault.BadProject, "there is no source %q", "没有数据源 %q", sourceName).Suggest(sourceName, slices.Collect(maps.Keys(a.sources)))
 	}
 	return db.Native(ctx, sql)
 }

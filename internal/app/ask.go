@@ -12,6 +12,7 @@ import (
 
 	"wenshu/internal/agent"
 	"wenshu/internal/fault"
+	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/metric"
 	"wenshu/internal/sql/policy"
@@ -43,6 +44,7 @@ type Request struct {
 	Question     string
 	Conversation string      // empty starts a new one
 	Now          time.Time   // zero means the clock
+	Lang         lang.Lang   // of the answer, if neither the question nor the one before it has letters
 	Progress     func(Stage) // may be nil
 }
 
@@ -71,12 +73,12 @@ func (a *App) Ask(ctx context.Context, r Request) *Answer {
 	if r.Progress == nil {
 		r.Progress = func(Stage) {}
 	}
-	if err := r.check(); err != nil {
-		return Failure(r.Question, err)
+	if err := r.Check(); err != nil {
+		return r.refuse(err)
 	}
-	t := &turn{App: a, Request: r, answer: newAnswer(r.Question)}
-	t.answer.TraceID, t.answer.Conversation = newID(), r.Conversation
-	id, err := t.begin(ctx)
+	t := &turn{App: a, Request: r, answer: r.newAnswer()}
+	recording := context.WithoutCancel(ctx) // a cancelled turn is recorded like any other
+	id, err := t.begin(recording)
 	if err != nil {
 		t.fail(err)
 		return t.answer
@@ -85,13 +87,15 @@ func (a *App) Ask(ctx context.Context, r Request) *Answer {
 		t.fail(err)
 	}
 	t.answer.Timing = Timing{milliseconds(time.Since(started)), milliseconds(t.waited)}
-	if err := t.finish(context.WithoutCancel(ctx), id); err != nil {
-		t.answer.Notes = append(t.answer.Notes, fault.From(err).In(t.answer.Lang))
+	if err := t.finish(recording, id); err != nil {
+		t.noteUnsaved(err)
 	}
+	t.answer.Timing.Total = milliseconds(time.Since(started))
 	return t.answer
 }
 
-func (r Request) check() error {
+// Check returns why no project could answer r, if there is such a reason.
+func (r Request) Check() error {
 	switch {
 	case len(r.Question) > utf8.UTFMax*MaxQuestion || utf8.RuneCountInString(r.Question) > MaxQuestion:
 		return fault.New(fault.BadQuestion, "the question is too long; keep it within %d characters", "问题太长，请缩短到 %d 字以内", MaxQuestion)
@@ -99,8 +103,8 @@ func (r Request) check() error {
 		return fault.New(fault.BadQuestion, "the question is empty; ask for a metric and a period", "问题是空的；请输入要查的指标和期间")
 	case !utf8.ValidString(r.Question):
 		return fault.New(fault.BadQuestion, "the question is not UTF-8 text; set the terminal or file to UTF-8", "问题不是 UTF-8 文本；请把终端或文件的编码设为 UTF-8")
-	case utf8.RuneCountInString(r.Conversation) > maxConversation:
-		return fault.New(fault.BadQuestion, "the conversation ID is too long; keep it within %d characters", "会话 ID 太长，请缩短到 %d 个字符以内", maxConversation)
+	case utf8.RuneCountInString(r.Conversation) > maxConversation || !utf8.ValidString(r.Conversation):
+		return fault.New(fault.BadQuestion, "the conversation ID must be UTF-8 text of at most %d characters", "会话 ID 须是不超过 %d 个字符的 UTF-8 文本", maxConversation)
 	}
 	return nil
 }
@@ -114,6 +118,11 @@ func (t *turn) fail(err error) {
 	}
 }
 
+func (t *turn) noteUnsaved(why error) {
+	note := lang.Textf("This conversation is not saved: %s", "本次会话不会保存：%s", fault.From(why).Message())
+	t.answer.Notes = append(t.answer.Notes, note.In(t.answer.Lang))
+}
+
 // begin loads the conversation and records the question.
 func (t *turn) begin(ctx context.Context) (id int64, err error) {
 	var earlier []store.Turn
@@ -122,7 +131,14 @@ func (t *turn) begin(ctx context.Context) (id int64, err error) {
 	} else if earlier, err = t.store.Recent(ctx, t.User.Name, t.Conversation, historyTurns); err != nil {
 		return 0, err
 	}
+	if t.unsaved != nil && earlier == nil {
+		if t.Conversation != "" { // without its earlier turns, a follow-up could be misread
+			return 0, t.unsaved
+		}
+		t.noteUnsaved(t.unsaved)
+	}
 	for _, e := range earlier {
+		t.answer.Lang = t.answer.Lang.Unless(e.Question).Unless(t.Question)
 		var m memory
 		_ = json.Unmarshal(e.Memory, &m) // an interrupted turn has none
 		t.history = append(t.history, agent.Exchange{Question: e.Question, Reply: m.Reply, Query: m.Query, Focus: m.Focus})
@@ -134,7 +150,7 @@ func (t *turn) finish(ctx context.Context, id int64) error {
 	if t.answer.Status == Clarify {
 		t.memory.Reply = t.answer.Text
 	}
-	answer, err := json.Marshal(t.answer)
+	answer, err := t.answer.MarshalJSON()
 	if err != nil {
 		return err
 	}
@@ -145,13 +161,16 @@ func (t *turn) finish(ctx context.Context, id int64) error {
 	return t.store.Finish(ctx, id, answer, memory)
 }
 
+// recoverInto, when deferred, turns a panic into an error, so that one question cannot end the process.
+func recoverInto(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+	}
+}
+
 // run takes the question down the direct route or, failing that, the model's.
 func (t *turn) run(ctx context.Context) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		}
-	}()
+	defer recoverInto(&err)
 	v, err := t.view(ctx)
 	if err != nil {
 		return err
@@ -165,7 +184,8 @@ func (t *turn) run(ctx context.Context) (err error) {
 		plan, err := metric.Compile(v.model, t.project.Calendar, t.Now, *q)
 		// The reader understood every word, so "that cannot be computed" is the answer.
 		if err == nil || fault.Is(err, fault.NeedsPeriod) || fault.Is(err, fault.Unanswerable) && q.Metrics != nil {
-			if t.answer.Route, t.answer.Query, t.memory.Query = Direct, q, q; err != nil {
+			t.answer.Route, t.answer.Query, t.memory.Query = Direct, q, q
+			if err != nil {
 				return err
 			}
 			return t.execute(ctx, v, plan)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -10,7 +11,6 @@ import (
 	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/metric"
-	"wenshu/internal/query"
 	"wenshu/internal/skill"
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/sql/policy"
@@ -29,11 +29,9 @@ func (a *App) Check(ctx context.Context) Report {
 	var report Report
 	model, values, usable := a.project.Skills, link.Values{}, true
 	for _, s := range a.project.Sources {
-		c := &checker{profiler: a.profiler(policy.Operator, s), report: &report, model: model}
+		c := &checker{profiler: a.profiler(policy.Operator, s), report: &report}
 		found, err := c.check(ctx)
-		for name, column := range found {
-			values[name] = column
-		}
+		maps.Copy(values, found)
 		if err != nil {
 			c.Add(s.Place, err)
 		}
@@ -46,6 +44,9 @@ func (a *App) Check(ctx context.Context) Report {
 		a.checkWords(link.New(model, a.project.Calendar, values), values, &report)
 	}
 	a.checkModel(ctx, &report)
+	if a.unsaved != nil {
+		report.Warnings.Add(fault.Place{File: ".wenshu"}, a.unsaved)
+	}
 	return report
 }
 
@@ -53,22 +54,22 @@ func (a *App) Check(ctx context.Context) Report {
 type checker struct {
 	*profiler
 	report *Report
-	model  *skill.Model
 }
 
 // check tests tables first, since a fault in one would show in all that is defined on it.
 func (c *checker) check(ctx context.Context) (link.Values, error) {
-	if _, err := c.door.Catalog(ctx, c.source.Name); err != nil {
+	tables, err := c.catalog(ctx)
+	if err != nil {
 		return nil, err
 	}
 	var broken []*skill.Table
 	for _, t := range c.model.Tables {
-		if t.Source == c.source.Name && !c.checkTable(ctx, t) {
+		if t.Source == c.source && !c.checkTable(ctx, t) {
 			broken = append(broken, t)
 		}
 	}
 	sound := func(t *skill.Table) bool {
-		return t.Source == c.source.Name && !slices.ContainsFunc(t.Reached(), func(t *skill.Table) bool { return slices.Contains(broken, t) })
+		return t.Source == c.source && !slices.ContainsFunc(t.Reached(), func(t *skill.Table) bool { return slices.Contains(broken, t) })
 	}
 	for _, d := range c.model.Dimensions {
 		for _, e := range d.Exprs {
@@ -91,13 +92,14 @@ func (c *checker) check(ctx context.Context) (link.Values, error) {
 		}
 	}
 	if c.down != nil || broken != nil {
+		c.checkKeys(ctx, tables, sound)
 		return nil, c.down
 	}
 	return c.profile(ctx)
 }
 
 func (c *checker) binds(ctx context.Context, s *ast.Select, at fault.Place) bool {
-	_, err := c.door.Print(ctx, query.Request{User: c.user, Source: c.source.Name, Select: s})
+	err := c.bind(ctx, s)
 	if err != nil {
 		c.Add(at, err)
 	}
@@ -115,7 +117,7 @@ func (c *checker) checkTable(ctx context.Context, t *skill.Table) bool {
 	ok := true
 	for _, j := range t.Joins {
 		// A fault in the other table is reported there.
-		if _, err := c.door.Print(ctx, query.Request{User: c.user, Source: c.source.Name, Select: &ast.Select{From: j.To.From, Items: own.Items[:1], Where: j.To.Filter}}); err == nil {
+		if c.bind(ctx, &ast.Select{From: j.To.From, Items: own.Items[:1], Where: j.To.Filter}) == nil {
 			joined := &ast.Select{From: &ast.Join{Kind: "LEFT", Left: t.From, Right: j.To.From, On: j.On()}, Items: own.Items[:1]}
 			ok = c.binds(ctx, joined, j.Place) && ok
 		}
@@ -126,8 +128,8 @@ func (c *checker) checkTable(ctx context.Context, t *skill.Table) bool {
 // checkMetric has the database plan a metric's trend, and read no row of it.
 func (c *checker) checkMetric(ctx context.Context, m *skill.Metric) bool {
 	for _, t := range m.Times {
-		extent := metric.Extent(c.model, t, c.project.Calendar.Zone())
-		if _, err := c.door.Print(ctx, query.Request{User: c.user, Source: c.source.Name, Select: extent}); fault.Is(err, fault.TypeMismatch) {
+		extent := metric.Extent(c.model, t, c.app.project.Calendar.Zone())
+		if fault.Is(c.bind(ctx, extent), fault.TypeMismatch) {
 			c.Addf(t.Table.Place, "the time column of %s does not have the declared type: give the format of an integer or text column, and of no other, under `dates`",
 				"%s 的时间列与声明的类型不符：整数或文本列须在 `dates` 中写明格式，日期列则不要写", t.Table.Name)
 			return false
@@ -137,7 +139,7 @@ func (c *checker) checkMetric(ctx context.Context, m *skill.Metric) bool {
 	if !m.Any(func(leaf *skill.Metric) bool { return leaf.Times == nil }) {
 		q.Grain = metric.Auto
 	}
-	plan, err := metric.Compile(c.model, c.project.Calendar, time.Now(), q)
+	plan, err := metric.Compile(c.model, c.app.project.Calendar, time.Now(), q)
 	if err != nil {
 		c.Add(m.Place, err)
 		return false
@@ -159,7 +161,7 @@ func (c *checker) checkCodes(ctx context.Context, d *skill.Dimension, e ast.Expr
 	if !c.binds(ctx, unlabelled, d.Place) {
 		return
 	}
-	rows, err := c.door.Run(ctx, query.Request{User: c.user, Source: c.source.Name, Select: unlabelled, MaxRows: 5})
+	rows, err := c.rows(ctx, unlabelled, 5)
 	if err == nil && len(rows.Rows) > 0 {
 		var codes []string
 		for _, row := range rows.Rows {
@@ -194,13 +196,17 @@ func (a *App) checkWords(linker *link.Linker, values link.Values, report *Report
 			}
 		}
 		if len(report.Problems) == before {
-			report.Passed = append(report.Passed, lang.Textf("skill %s: %d sample questions are read with no model", "技能 %s：%d 个示例问题无需模型即可回答", s.Name, len(s.Questions)))
+			report.Passed = append(report.Passed, lang.Textf("skill %s: its sample questions (%d) need no model", "技能 %s：%d 个示例问题无需模型即可回答", s.Name, len(s.Questions)))
 		}
 	}
 }
 
 func (a *App) checkModel(ctx context.Context, report *Report) {
-	if !a.HasModel() {
+	if config := a.project.Model; !a.HasModel() {
+		if config.Model != "" || config.APIKey != "" {
+			report.Warnings.Addf(a.project.ModelPlace, "a model's name or key is set, but not its address; set model.base_url (LLM_BASE_URL)",
+				"已设置模型名称或密钥，但没有地址；请设置 model.base_url（LLM_BASE_URL）")
+		}
 		report.Passed = append(report.Passed, lang.Text{En: "model: none; only questions whose every word is understood are answered", Zh: "模型：未配置，只回答每个词都能理解的问题"})
 		return
 	}

@@ -7,7 +7,6 @@ import (
 	"wenshu/internal/fault"
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
-	"wenshu/internal/query"
 	"wenshu/internal/skill"
 )
 
@@ -17,18 +16,28 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 		return err
 	}
 	t.Progress(Querying)
+	figures := reader{door: t.door, user: t.User, source: plan.Source, now: t.Now}
+	dates := figures
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	data := make(chan period.Range, 1)
-	go func() { data <- t.dataRange(ctx, v, plan) }()
-
-	raw, err := t.door.Run(ctx, query.Request{User: t.User, Source: plan.Source, Select: plan.Select})
+	go func() {
+		days, err := t.dataRange(ctx, &dates, v, plan)
+		if err != nil && ctx.Err() == nil { // an answer without its freshness is still right
+			t.log.Warn("cannot read which dates have data", "error", err, "cause", fault.From(err).Cause)
+		}
+		data <- days
+	}()
+	raw, err := figures.rows(ctx, plan.Select, 0)
 	if err != nil {
-		return blameSkill(err)
+		cancel()
 	}
 	finished := time.Now()
 	days := <-data
-	t.waited += raw.Elapsed + time.Since(finished)
+	t.waited += figures.waited + min(dates.waited, time.Since(finished))
+	if err != nil {
+		return blameSkill(err)
+	}
 
 	result := plan.Finish(raw.Table, days)
 	t.answer.SQL, t.memory.Focus = raw.SQL, result.Focus()
@@ -38,12 +47,11 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 
 // blameSkill says where to look when a compiled query does not fit the database.
 func blameSkill(err error) error {
-	switch e := fault.From(err); e.Code {
-	case fault.UnknownTable, fault.UnknownColumn, fault.TypeMismatch, fault.Unsupported:
-		return fault.New(fault.BadProject, "a skill does not fit the database: %s; run `wenshu check` to find the line",
-			"技能定义与数据库不符：%s；请运行 `wenshu check` 查看具体位置", e.Message()).Because(err)
+	if !fault.Is(err, fault.UnknownTable, fault.UnknownColumn, fault.TypeMismatch, fault.Unsupported) {
+		return err
 	}
-	return err
+	return fault.New(fault.BadProject, "a skill does not fit the database: %s; run `wenshu check` to find the line",
+		"技能定义与数据库不符：%s；请运行 `wenshu check` 查看具体位置", fault.From(err).Message()).Because(err)
 }
 
 // extentTTL is how long the first and last dates of a table are remembered.
@@ -59,24 +67,23 @@ type extent struct {
 	takenAt time.Time
 }
 
-// dataRange returns the days that a plan's facts have rows for. It is zero if
-// that is not known: an answer without its freshness is still right.
-func (t *turn) dataRange(ctx context.Context, v *view, plan *metric.Plan) (days period.Range) {
+// dataRange returns the days that a plan's facts have rows for.
+func (a *App) dataRange(ctx context.Context, r *reader, v *view, plan *metric.Plan) (days period.Range, err error) {
+	defer recoverInto(&err)
 	for _, column := range plan.Times() {
 		key := extentKey{v.scope, column}
-		cached, _ := t.extents.Load(key)
+		cached, _ := a.extents.Load(key)
 		e, _ := cached.(extent)
 		if time.Since(e.takenAt) > extentTTL {
-			rows, err := t.door.Run(ctx, query.Request{User: t.User, Source: plan.Source, Select: metric.Extent(v.model, column, t.project.Calendar.Zone())})
+			rows, err := r.rows(ctx, metric.Extent(v.model, column, a.project.Calendar.Zone()), 0)
 			if err != nil {
-				t.log.Warn("cannot read the dates of "+column.Table.Name, "cause", err)
-				return period.Range{}
+				return period.Range{}, err
 			}
 			e = extent{takenAt: time.Now()}
 			if last, ok := rows.Rows[0][1].(time.Time); ok {
 				e.Start, e.End = rows.Rows[0][0].(time.Time), column.End(last)
 			}
-			t.extents.Store(key, e)
+			a.extents.Store(key, e)
 		}
 		if days.Start.IsZero() || !e.Start.IsZero() && e.Start.Before(days.Start) {
 			days.Start = e.Start
@@ -85,5 +92,5 @@ func (t *turn) dataRange(ctx context.Context, v *view, plan *metric.Plan) (days 
 			days.End = e.End
 		}
 	}
-	return days
+	return days, nil
 }

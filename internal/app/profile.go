@@ -12,7 +12,6 @@ import (
 	"wenshu/internal/link"
 	"wenshu/internal/metric"
 	"wenshu/internal/project"
-	"wenshu/internal/query"
 	"wenshu/internal/skill"
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/sql/policy"
@@ -26,29 +25,27 @@ const maxIndexed = 200_000
 // questions may name, and that each join's key is unique. With either in doubt
 // a figure could be wrong, so a problem here stops the source from being used.
 type profiler struct {
-	*App
+	reader
 	fault.Problems
-	user   policy.User
-	source project.Source
-	waited time.Duration
-	down   error // the source failed as a whole; nothing more is tried
+	app   *App
+	model *skill.Model
+	down  error // the source failed as a whole; nothing more is tried
 }
 
 func (a *App) profiler(u policy.User, s project.Source) *profiler {
-	return &profiler{App: a, user: u, source: s}
+	return &profiler{reader: reader{door: a.door, user: u, source: s.Name}, app: a, model: a.project.Skills}
 }
 
 // profile reads the value index, and stores it if there was no problem.
 func (p *profiler) profile(ctx context.Context) (link.Values, error) {
 	started := time.Now()
-	tables, err := p.door.Catalog(ctx, p.source.Name)
-	p.waited += time.Since(started)
+	tables, err := p.catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p.checkKeys(ctx, tables)
+	p.checkKeys(ctx, tables, func(t *skill.Table) bool { return t.Source == p.source })
 	values := link.Values{}
-	for _, d := range p.project.Skills.Dimensions {
+	for _, d := range p.model.Dimensions {
 		if column, ok := p.column(ctx, d); ok {
 			values[d.Name] = column
 		}
@@ -57,11 +54,14 @@ func (p *profiler) profile(ctx context.Context) (link.Values, error) {
 		return values, p.down
 	}
 	data, err := json.Marshal(values)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		name, version := p.app.profileKey(p.user, p.source)
+		err = p.app.store.SaveProfile(ctx, name, version, started, data)
 	}
-	name, version := p.profileKey(p.user, p.source)
-	return values, p.store.SaveProfile(ctx, name, version, started, data)
+	if err != nil { // it will be read again
+		p.app.log.Warn("cannot save the value index", "error", err)
+	}
+	return values, nil
 }
 
 // run returns the rows of a probe, or nil after noting why not at the definition that it tests.
@@ -69,12 +69,11 @@ func (p *profiler) run(ctx context.Context, s *ast.Select, at fault.Place, ifSlo
 	if p.down != nil {
 		return nil
 	}
-	result, err := p.door.Run(ctx, query.Request{User: p.user, Source: p.source.Name, Select: s, MaxRows: maxIndexed})
+	result, err := p.rows(ctx, s, maxIndexed)
 	switch {
 	case err == nil:
-		p.waited += result.Elapsed
 		return result.Table
-	case fault.Is(err, fault.Unreachable) || fault.Is(err, fault.Cancelled) || fault.Is(err, fault.Denied):
+	case fault.Is(err, fault.Unreachable, fault.Cancelled, fault.Denied):
 		p.down = err
 	case fault.Is(err, fault.Timeout) && ifSlow != nil:
 		p.Add(at, ifSlow())
@@ -86,14 +85,14 @@ func (p *profiler) run(ctx context.Context, s *ast.Select, at fault.Place, ifSlo
 
 // column reads the values of a dimension, if it has text values on this source.
 func (p *profiler) column(ctx context.Context, d *skill.Dimension) (column link.Column, ok bool) {
-	model := p.project.Skills
+	model := p.model
 	slow := func() *fault.Error {
 		return fault.New(fault.Timeout, "reading the values of %s took too long; give it `labels` or `index: false`, or raise the source's `timeout`",
 			"读取%s的取值超时；请为它写 `labels` 或 `index: false`，或调大数据源的 `timeout`", d.Name)
 	}
 	column.Complete = true
 	for _, e := range d.Exprs {
-		if !d.Indexed || model.Home(e).Source != p.source.Name {
+		if !d.Indexed || model.Home(e).Source != p.source {
 			continue
 		}
 		none := metric.Rows(model, model.Home(e), e)
@@ -120,19 +119,19 @@ func (p *profiler) column(ctx context.Context, d *skill.Dimension) (column link.
 	return column, ok
 }
 
-// checkKeys verifies each joined key that the database does not itself declare unique.
-func (p *profiler) checkKeys(ctx context.Context, tables *catalog.Catalog) {
+// checkKeys verifies each joined key of the chosen tables that the database does not itself declare unique.
+func (p *profiler) checkKeys(ctx context.Context, tables *catalog.Catalog, chosen func(*skill.Table) bool) {
 	var checked []*skill.Join
-	for _, t := range p.project.Skills.Tables {
+	for _, t := range p.model.Tables {
 		for _, j := range t.Joins {
 			same := func(other *skill.Join) bool {
 				return other.To == j.To && slices.EqualFunc(other.Keys, j.Keys, ast.Equal)
 			}
-			if t.Source != p.source.Name || slices.ContainsFunc(checked, same) || declaredUnique(tables, j) {
+			if !chosen(j.To) || slices.ContainsFunc(checked, same) || declaredUnique(tables, j) {
 				continue
 			}
 			checked = append(checked, j)
-			duplicates := p.run(ctx, metric.Duplicates(p.project.Skills, j.To, j.Keys), j.To.Place, func() *fault.Error {
+			duplicates := p.run(ctx, metric.Duplicates(p.model, j.To, j.Keys), j.To.Place, func() *fault.Error {
 				return fault.New(fault.Timeout, "checking that the key of %s is unique took too long; add a unique constraint, or raise the source's `timeout`",
 					"校验 %s 的键是否唯一时超时；请在数据库中加唯一约束，或调大数据源的 `timeout`", j.To.Name)
 			})

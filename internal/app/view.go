@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"sync"
+	"slices"
 	"time"
 
 	"wenshu/internal/fault"
@@ -46,8 +46,8 @@ func (v *view) fault(source string) error {
 
 // viewSlot lets one question build a view while others of the same scope wait for it.
 type viewSlot struct {
-	sync.Mutex
-	view *view
+	taken chan struct{} // full while someone reads or builds view
+	view  *view
 }
 
 // scope names the users who see the same data as u.
@@ -63,13 +63,17 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 	key := scope(t.User)
 	t.mu.Lock()
 	if t.views[key] == nil {
-		t.views[key] = &viewSlot{}
+		t.views[key] = &viewSlot{taken: make(chan struct{}, 1)}
 	}
 	slot := t.views[key]
 	t.mu.Unlock()
 
-	slot.Lock()
-	defer slot.Unlock()
+	select {
+	case slot.taken <- struct{}{}:
+		defer func() { <-slot.taken }()
+	case <-ctx.Done():
+		return nil, fault.New(fault.Cancelled, "the question was cancelled", "提问已取消").Because(ctx.Err())
+	}
 	if slot.view != nil && slot.view.faults == nil && time.Now().Before(slot.view.expires) {
 		return slot.view, nil
 	}
@@ -77,7 +81,7 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 	values := link.Values{}
 	for _, s := range t.project.Sources {
 		found, takenAt, err := t.values(ctx, s)
-		if fault.Is(err, fault.Denied) || fault.Is(err, fault.Cancelled) {
+		if fault.Is(err, fault.Denied, fault.Cancelled) {
 			return nil, err
 		}
 		if err != nil {
@@ -95,7 +99,7 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 
 // values returns a source's value index: the stored one while it is fresh, or else a new one.
 func (t *turn) values(ctx context.Context, s project.Source) (values link.Values, takenAt time.Time, err error) {
-	name, version := t.profileKey(t.User, s)
+	name, version := t.profileKey(t.User, s.Name)
 	data, takenAt, err := t.store.Profile(ctx, name, version)
 	if age := time.Since(takenAt); err == nil && 0 <= age && age < profileTTL && json.Unmarshal(data, &values) == nil {
 		return values, takenAt, nil
@@ -110,6 +114,8 @@ func (t *turn) values(ctx context.Context, s project.Source) (values link.Values
 	return values, time.Now(), err
 }
 
-func (a *App) profileKey(u policy.User, s project.Source) (name, version string) {
-	return s.Name + "/" + scope(u), digest(a.project.Skills.Digest, s.URL)
+// profileKey names a stored profile. Its version changes with any skill, and with the source's URL.
+func (a *App) profileKey(u policy.User, source string) (name, version string) {
+	i := slices.IndexFunc(a.project.Sources, func(s project.Source) bool { return s.Name == source })
+	return source + "/" + scope(u), digest(a.project.Skills.Digest, a.project.Sources[i].URL)
 }

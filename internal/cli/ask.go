@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"wenshu/internal/app"
-	"wenshu/internal/demo"
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
 	"wenshu/internal/sql/policy"
+	"wenshu/internal/yamlfile"
 )
 
 // asker asks the questions of one command.
@@ -41,7 +36,12 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 	flags := command.Flags()
 	flags.BoolVar(&a.json, "json", false, "print the answer as JSON, whatever its status")
 	flags.BoolVar(&a.sql, "sql", false, "also print the query")
-	flags.TimeVar(&a.now, "now", time.Time{}, []string{time.RFC3339}, "answer as of this `TIME`, such as 2026-03-18T10:00:00+08:00")
+	flags.Func("now", "answer as of this `TIME`, such as 2026-03-18T10:00:00+08:00", func(text string) (err error) {
+		if a.now, err = time.Parse(time.RFC3339, text); err != nil {
+			return errors.New("write a date, a time and an offset, as in 2026-03-18T10:00:00+08:00")
+		}
+		return nil
+	})
 	flags.StringVar(&a.conversation, "conversation", "", "continue the conversation `ID`, or start it")
 	return command
 }
@@ -50,58 +50,39 @@ func (c *cli) askCommand() *cobra.Command {
 	return (&asker{cli: c}).command("ask", "Answer a question", func(ctx context.Context) (*app.App, error) { return c.open(ctx, false) })
 }
 
-func (c *cli) demoCommand() *cobra.Command {
-	a := &asker{cli: c}
-	return a.command("demo", "Answer a question about a made-up retailer, with no set-up", a.openDemo)
-}
-
-// openDemo opens the retail example, on data up to the day before the question.
-func (a *asker) openDemo(ctx context.Context) (*app.App, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		cache = filepath.Join(os.TempDir(), fmt.Sprint("cache-", os.Getuid()))
-	}
-	now := a.now
-	if now.IsZero() {
-		now = time.Now()
-	}
-	a.status(a.lang.Pick("Preparing the demo's data…", "正在准备演示数据…"))
-	dir, url, err := demo.Project(ctx, filepath.Join(cache, "wenshu"), demo.Yesterday(now))
-	if a.status(""); err != nil {
-		return nil, err
-	}
-	env := a.Env
-	a.dir, a.Env = dir, func(name string) (string, bool) {
-		if name == "RETAIL_URL" {
-			return url, true
-		}
-		return env(name)
-	}
-	return a.open(ctx, false)
-}
-
 // maxRead is how much of a question is read: enough to tell that it is too long.
 const maxRead = utf8.UTFMax*app.MaxQuestion + 1
 
 func (a *asker) run(ctx context.Context, args []string, open func(context.Context) (*app.App, error)) error {
 	question := strings.Join(args, " ")
 	if question == "-" {
-		text, err := io.ReadAll(io.LimitReader(a.In, maxRead))
+		text, err := io.ReadAll(io.LimitReader(yamlfile.Text(a.In), maxRead))
 		if err != nil {
-			return fault.From(err)
+			return a.fail("", unreadable(err))
 		}
 		question = string(text)
 	}
-	project, err := open(ctx)
+	if err := a.request(question).Check(); err != nil && len(args) > 0 {
+		return a.fail(question, err)
+	}
+	working, stop := until(ctx, stopSignals...)
+	defer stop()
+	project, err := open(working)
 	if err != nil {
-		a.logger().Error("cannot open the project", "cause", fault.From(err).Cause)
-		return a.print(app.Failure(question, err))
+		return a.fail(question, err)
 	}
 	defer project.Close()
-	if len(args) == 0 {
-		return a.converse(ctx, project)
+	switch {
+	case len(args) > 0:
+		return a.ask(working, project, question)
+	case columns(a.In) > 0:
+		return a.talk(ctx, project)
 	}
-	return a.ask(ctx, project, question)
+	return a.answerLines(working, project)
+}
+
+func unreadable(err error) error {
+	return fault.New(fault.BadQuestion, "cannot read the question from stdin: %v", "无法从标准输入读取问题：%v", err)
 }
 
 var stages = map[app.Stage]lang.Text{
@@ -110,89 +91,39 @@ var stages = map[app.Stage]lang.Text{
 	app.Querying: {En: "Running the query…", Zh: "正在查询…"},
 }
 
-func (a *asker) ask(ctx context.Context, project *app.App, question string) error {
-	answer := project.Ask(ctx, app.Request{
-		User: policy.Operator, Question: question, Conversation: a.conversation, Now: a.now,
-		Progress: func(stage app.Stage) { a.status(stages[stage].In(lang.Of(question))) },
-	})
-	a.status("")
-	if answer.Conversation != "" {
-		a.conversation = answer.Conversation
+func (a *asker) request(question string) app.Request {
+	return app.Request{
+		User: policy.Operator, Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang,
+		Progress: func(stage app.Stage) { a.status(stages[stage].In(a.lang.Unless(question))) },
 	}
+}
+
+func (a *asker) ask(ctx context.Context, project *app.App, question string) error {
+	answer := project.Ask(ctx, a.request(question))
+	a.status("")
+	a.conversation = answer.Conversation
 	return a.print(answer)
 }
 
-func (a *asker) print(answer *app.Answer) error {
+// fail answers a question that did not reach the project.
+func (a *asker) fail(question string, err error) error {
+	a.logCause(err)
+	answer := app.Failure(question, err)
+	answer.Conversation, answer.Text = a.conversation, fault.From(err).In(a.lang.Unless(question))
+	return a.print(answer)
+}
+
+func (a *asker) print(answer *app.Answer) (err error) {
 	switch {
 	case a.json:
-		if err := a.printJSON(answer); err != nil {
-			return err
-		}
+		err = a.printJSON(answer)
 	case answer.Status == app.Failed || answer.Status == app.Denied:
 		printLines(a.Err, "wenshu: "+answer.Text)
 	default:
-		render(a.Out, answer, a.sql)
+		err = a.write(func(w io.Writer) { render(w, answer, a.width(), a.sql) })
 	}
-	if !answer.Status.Succeeded() {
+	if err == nil && !answer.Status.Succeeded() {
 		return errReported
 	}
-	return nil
-}
-
-// converse answers each line of stdin. For a script, it fails if any question did.
-func (a *asker) converse(ctx context.Context, project *app.App) (failure error) {
-	interactive := columns(a.In) > 0
-	if interactive {
-		fmt.Fprintln(a.Err, a.lang.Pick("Ask a question in English or Chinese, then follow up on it. Ctrl-D ends. For example:", "请用中文或英文提问，可以接着追问。Ctrl-D 退出。例如："))
-		printLines(a.Err, "  "+strings.Join(project.Samples(), "\n  "))
-	}
-	lines := readLines(a.In)
-	for asked := false; ; {
-		if interactive {
-			fmt.Fprint(a.Err, "\n> ")
-		}
-		var line string
-		var more bool
-		select {
-		case line, more = <-lines:
-		case <-ctx.Done():
-		}
-		switch line = strings.TrimSpace(line); {
-		case interactive && (!more || slices.Contains([]string{"exit", "quit", "退出"}, line)):
-			fmt.Fprintln(a.Err)
-			return nil
-		case !more && !asked:
-			return a.ask(ctx, project, "")
-		case !more && ctx.Err() != nil:
-			return errReported
-		case !more:
-			return failure
-		case line == "":
-			continue
-		case asked && !interactive && !a.json:
-			fmt.Fprintln(a.Out)
-		}
-		failure, asked = errors.Join(failure, a.ask(ctx, project, line)), true
-	}
-}
-
-// readLines sends each line of r, cut to maxRead bytes. It reads in the
-// background, so that waiting for a line can be interrupted.
-func readLines(r io.Reader) <-chan string {
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		reader := bufio.NewReaderSize(r, maxRead)
-		for {
-			line, cut, err := reader.ReadLine()
-			if err != nil {
-				return
-			}
-			lines <- string(line)
-			for cut {
-				_, cut, _ = reader.ReadLine()
-			}
-		}
-	}()
-	return lines
+	return err
 }

@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"context"
+	"io"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"wenshu/internal/app"
+	"wenshu/internal/fault"
 	"wenshu/internal/lang"
-	"wenshu/internal/project"
 )
 
 func (c *cli) checkCommand() *cobra.Command {
@@ -14,36 +18,48 @@ func (c *cli) checkCommand() *cobra.Command {
 		Short: "Validate the configuration, skills, connections, keys and model",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			p, problems := project.Load(c.dir, c.Env)
-			if problems != nil {
-				return c.printReport(app.Report{Problems: problems})
-			}
-			opened, err := app.Open(command.Context(), p, app.Options{Log: c.logger()})
+			ctx, stop := until(command.Context(), stopSignals...)
+			defer stop()
+			report, err := c.check(ctx)
 			if err != nil {
 				return err
 			}
-			defer opened.Close()
-			c.status(c.lang.Pick("Checking…", "正在检查…"))
-			report := opened.Check(command.Context())
-			c.status("")
-			return c.printReport(report)
+			if err := c.write(func(w io.Writer) { renderReport(w, report, c.lang) }); err != nil || report.Problems == nil {
+				return err
+			}
+			c.logCause(report.Problems.Err())
+			return errReported
 		},
 	}
 }
 
-func (c *cli) printReport(r app.Report) error {
-	for _, passed := range r.Passed {
-		printLines(c.Out, "ok  "+passed.In(c.lang))
+func (c *cli) check(ctx context.Context) (app.Report, error) {
+	opened, err := c.open(ctx, false)
+	if err != nil {
+		if problems := fault.From(err).Problems; problems != nil {
+			return app.Report{Problems: problems}, nil
+		}
+		return app.Report{}, err
+	}
+	defer opened.Close()
+	c.status(c.lang.Pick("Checking…", "正在检查…"))
+	defer c.status("")
+	return opened.Check(ctx), nil
+}
+
+func renderReport(w io.Writer, r app.Report, in lang.Lang) {
+	var parts, passed []string
+	for _, text := range r.Passed {
+		passed = append(passed, "ok  "+text.In(in))
+	}
+	if passed != nil {
+		parts = append(parts, strings.Join(passed, "\n"))
 	}
 	if r.Warnings != nil {
-		printLines(c.Out, "\n"+c.lang.Pick("Warnings:", "警告：")+"\n"+r.Warnings.In(c.lang))
+		parts = append(parts, in.Pick("Warnings:\n", "警告：\n")+r.Warnings.In(in))
 	}
-	if r.Problems == nil {
-		return nil
+	if r.Problems != nil {
+		parts = append(parts, in.Pick("Problems:\n", "问题：\n")+r.Problems.In(in))
 	}
-	if r.Passed != nil || r.Warnings != nil {
-		printLines(c.Out, "")
-	}
-	printLines(c.Out, lang.Textf("Problems:\n%s", "问题：\n%s", r.Problems.In(c.lang)).In(c.lang))
-	return errReported
+	printLines(w, strings.Join(parts, "\n\n"))
 }

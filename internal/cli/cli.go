@@ -1,7 +1,12 @@
 // Package cli is the command line. Data goes to stdout; progress, logs and errors go to stderr.
+//
+// Signals are caught only while there is work to cancel, such as a query that
+// would otherwise run on in the database.
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,8 +14,11 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -64,7 +72,7 @@ func Run(ctx context.Context, args []string, console Console) int {
 		return 0
 	case errors.Is(err, errReported):
 	case isFault:
-		c.logger().Error(string(e.Code), "cause", e.Cause)
+		c.logCause(e)
 		printLines(c.Err, "wenshu: "+e.In(c.lang))
 	default:
 		printLines(c.Err, fmt.Sprintf("wenshu: %v\nSee `%s --help`.", err, command.CommandPath()))
@@ -91,6 +99,21 @@ func (c *cli) logger() *slog.Logger {
 	return slog.New(slog.NewTextHandler(c.Err, nil))
 }
 
+func (c *cli) logCause(err error) {
+	if e := fault.From(err); e.Cause != nil {
+		c.logger().Error(string(e.Code), "cause", e.Cause)
+	}
+}
+
+// until returns a context that one of the signals cancels. A second one ends the process.
+func until(ctx context.Context, signals ...os.Signal) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
+
 // open opens the project.
 func (c *cli) open(ctx context.Context, ephemeral bool) (*app.App, error) {
 	p, problems := project.Load(c.dir, c.Env)
@@ -100,13 +123,26 @@ func (c *cli) open(ctx context.Context, ephemeral bool) (*app.App, error) {
 	return app.Open(ctx, p, app.Options{Ephemeral: ephemeral, Log: c.logger()})
 }
 
-func (c *cli) printJSON(v any) error {
-	encoder := json.NewEncoder(c.Out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		return fault.From(err)
+// write sends what render writes to stdout. A result that could not be written is a failure.
+func (c *cli) write(render func(io.Writer)) error {
+	var text bytes.Buffer
+	render(&text)
+	if _, err := text.WriteTo(c.Out); err != nil {
+		return fault.New(fault.Storage, "cannot write the output: %v", "无法写出结果：%v", err)
 	}
 	return nil
+}
+
+func (c *cli) printJSON(v any) (err error) {
+	written := c.write(func(w io.Writer) {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		err = encoder.Encode(v)
+	})
+	if err != nil {
+		return fault.From(err)
+	}
+	return written
 }
 
 // printLines writes text that may hold anybody's words, as text.
@@ -120,14 +156,21 @@ func printLines(w io.Writer, text string) {
 func columns(stream any) int {
 	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		width, _, _ := term.GetSize(int(file.Fd()))
-		return max(width, 40)
+		return cmp.Or(max(width, 0), 80) // a serial line has no size
 	}
 	return 0
 }
 
+// width returns the width that tables may take.
+func (c *cli) width() int {
+	const ofPipe = 120
+	return cmp.Or(columns(c.Out), ofPipe)
+}
+
 // status shows what is being waited for on a terminal's last line; an empty text clears it.
 func (c *cli) status(text string) {
-	if columns(c.Err) > 0 {
-		fmt.Fprint(c.Err, "\r\x1b[K", text)
+	kind, _ := c.Env("TERM")
+	if width := columns(c.Err); width > 0 && kind != "dumb" && !c.verbose {
+		fmt.Fprint(c.Err, "\r\x1b[K", runewidth.Truncate(text, width-1, "")) // a second line would not be cleared
 	}
 }

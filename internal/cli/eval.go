@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,16 +26,19 @@ func (c *cli) evalCommand() *cobra.Command {
 		Short: "Score a set of questions with known answers",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if !(0 <= minRight && minRight <= 1) {
-				return errors.New("--min-right is a fraction from 0 to 1, such as 0.75")
+			if fraction := 0 <= minRight && minRight <= 1; !fraction || maxWrong < 0 {
+				return errors.New("--min-right is a fraction from 0 to 1, such as 0.75, and --max-wrong a count")
 			}
-			report, err := c.evaluate(command, args[0])
+			report, err := c.evaluate(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			if !asJSON {
-				c.printScore(report)
-			} else if err := c.printJSON(report); err != nil {
+			if asJSON {
+				err = c.printJSON(report)
+			} else {
+				err = c.write(func(w io.Writer) { c.renderScore(w, report) })
+			}
+			if err != nil {
 				return err
 			}
 			if t := report.Total; t.Wrong > maxWrong || float64(t.Right)/float64(t.Cases) < minRight {
@@ -50,26 +54,23 @@ func (c *cli) evalCommand() *cobra.Command {
 	return command
 }
 
-func (c *cli) evaluate(command *cobra.Command, name string) (*eval.Report, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, fault.New(fault.BadCases, "cannot read the cases: %v", "无法读取用例：%v", err)
-	}
-	defer file.Close()
-	cases, err := eval.Read(name, file)
+func (c *cli) evaluate(ctx context.Context, name string) (*eval.Report, error) {
+	cases, err := eval.Read(name)
 	if err != nil {
 		return nil, err
 	}
-	opened, err := c.open(command.Context(), true)
+	ctx, stop := until(ctx, stopSignals...)
+	defer stop()
+	opened, err := c.open(ctx, true)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
 	defer c.status("")
-	return eval.Run(command.Context(), opened, cases, func(done int) { c.status(fmt.Sprintf("%d/%d", done, len(cases))) })
+	return eval.Run(ctx, opened, cases, func(done int) { c.status(fmt.Sprintf("%d/%d", done, len(cases))) })
 }
 
-func (c *cli) printScore(r *eval.Report) {
+func (c *cli) renderScore(w io.Writer, r *eval.Report) {
 	for _, verdict := range []eval.Verdict{eval.Unanswered, eval.Wrong} {
 		for _, o := range r.Failures {
 			if o.Verdict != verdict {
@@ -84,7 +85,7 @@ func (c *cli) printScore(r *eval.Report) {
 				lines = append(lines, "    query:    "+compact(o.Answer.Query), "    got:      "+firstRows(o.Answer.Rows), "    expected: "+o.Expect+" "+firstRows(o.Expected))
 			}
 			for _, line := range lines {
-				fmt.Fprintln(c.Out, terminal.Clean(line))
+				fmt.Fprintln(w, terminal.Clean(line))
 			}
 		}
 	}
@@ -99,12 +100,12 @@ func (c *cli) printScore(r *eval.Report) {
 			}
 			cells = append(cells, append(row, fmt.Sprintf("%.1f", t.MedianMS), fmt.Sprintf("%.1f", t.P95MS)))
 		}
-		fmt.Fprintln(c.Out)
-		terminal.Table(c.Out, titles, cells, numeric, pipeWidth)
+		fmt.Fprintln(w)
+		terminal.Table(w, titles, cells, numeric, c.width())
 		titles[0] = c.lang.Pick("route", "路径")
 	}
 	t := r.Total
-	fmt.Fprintf(c.Out, c.lang.Pick("\n%d of %d right (%.1f%%), %d wrong, %d unanswered\n", "\n%d/%d 正确（%.1f%%），%d 个错误，%d 个未答\n"),
+	fmt.Fprintf(w, c.lang.Pick("\n%d of %d right (%.1f%%), %d wrong, %d unanswered\n", "\n%d/%d 正确（%.1f%%），%d 个错误，%d 个未答\n"),
 		t.Right, t.Cases, 100*float64(t.Right)/float64(t.Cases), t.Wrong, t.Unanswered)
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -10,14 +9,11 @@ import (
 	"wenshu/internal/terminal"
 )
 
-// pipeWidth is the width of output that is not a terminal.
-const pipeWidth = 120
-
 // render writes an answer for a person: the sentence, the figures, then what they rest on.
-func render(w io.Writer, a *app.Answer, withSQL bool) {
+func render(w io.Writer, a *app.Answer, width int, withSQL bool) {
 	printLines(w, a.Text)
 	if len(a.Rows) > 0 {
-		renderRows(w, a, cmp.Or(columns(w), pipeWidth))
+		renderRows(w, a, width)
 	}
 
 	var lines []string
@@ -40,7 +36,9 @@ func render(w io.Writer, a *app.Answer, withSQL bool) {
 	for _, note := range a.Notes {
 		lines = append(lines, a.Lang.Pick("Note: ", "注：")+note)
 	}
-	if a.Suggestions != nil {
+	if len(a.Suggestions) > 0 && a.Status == app.Clarify {
+		lines = append(lines, a.Lang.Pick("You could reply:", "可以这样回答："))
+	} else if len(a.Suggestions) > 0 {
 		lines = append(lines, a.Lang.Pick("You could ask:", "可以这样问："))
 	}
 	for _, s := range a.Suggestions {

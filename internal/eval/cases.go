@@ -3,26 +3,17 @@
 package eval
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"wenshu/internal/fault"
+	"wenshu/internal/yamlfile"
 )
-
-// maxBytes is the size limit of a file of cases.
-const maxBytes = 64 << 20
 
 // Case is a question and what should come of it.
 type Case struct {
@@ -38,20 +29,14 @@ type Case struct {
 	Rows     [][]any   `json:"rows"` // numbers are json.Number
 }
 
-// Read reads cases, one JSON object a line, and reports every bad line of the named file.
-func Read(name string, r io.Reader) ([]Case, error) {
+// Read reads a file of at least one case, one JSON object a line, and reports the lines that are bad.
+func Read(name string) ([]Case, error) {
 	var problems fault.Problems
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxBytes+1))
-	if err != nil {
-		problems.Addf(fault.Place{File: name}, "cannot read the file: %v", "无法读取文件：%v", err)
-	} else if len(data) > maxBytes {
-		problems.Addf(fault.Place{File: name}, "the file is larger than %d MB; split it", "文件超过 %d MB，请拆分", maxBytes>>20)
-		data = nil
-	}
+	text, _ := yamlfile.ReadText("", name, &problems)
 	var cases []Case
 	at := fault.Place{File: name}
-	for line := range bytes.Lines(data) {
-		if at.Line++; len(bytes.TrimSpace(line)) == 0 {
+	for line := range strings.Lines(text) {
+		if at.Line++; strings.TrimSpace(line) == "" {
 			continue
 		}
 		c, err := parseCase(line)
@@ -71,15 +56,18 @@ func Read(name string, r io.Reader) ([]Case, error) {
 	return cases, nil
 }
 
-func parseCase(line []byte) (c Case, err error) {
+func parseCase(line string) (c Case, err error) {
 	bad := func(en, zh string, args ...any) error { return fault.New(fault.BadCases, en, zh, args...) }
-	if !utf8.Valid(line) {
-		return c, bad("the file is not UTF-8; save it as UTF-8", "文件不是 UTF-8 编码，请另存为 UTF-8")
+	if !json.Valid([]byte(line)) {
+		return c, bad("each line must be one whole JSON object", "每行须是一个完整的 JSON 对象")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder := json.NewDecoder(strings.NewReader(line))
 	decoder.UseNumber()
-	if err := decoder.Decode(&c); err != nil || decoder.More() {
-		return c, bad("each line must be one JSON object, with `now` as in 2026-03-18T10:00:00+08:00: %v", "每行须是一个 JSON 对象，`now` 形如 2026-03-18T10:00:00+08:00：%v", cmp.Or(err, errMore))
+	if err := decoder.Decode(&c); err != nil {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return c, bad("`%s` cannot be a JSON %s; see docs/cli.md", "`%s` 不能是 JSON 的 %s；请参见 docs/cli.md", cmp.Or(mismatch.Field, "case"), mismatch.Value)
+		}
+		return c, bad("write `now` as in 2026-03-18T10:00:00+08:00", "`now` 须形如 2026-03-18T10:00:00+08:00")
 	}
 	c.Expect = cmp.Or(c.Expect, "rows")
 	switch {
@@ -91,8 +79,16 @@ func parseCase(line []byte) (c Case, err error) {
 		return c, bad("the case needs `rows` or `sql`", "用例须有 `rows` 或 `sql`")
 	case slices.ContainsFunc(c.Rows, func(row []any) bool { return len(row) == 0 || len(row) != len(c.Rows[0]) }):
 		return c, bad("every row must have the same columns, and at least one", "各行的列数须相同，且至少一列")
+	case slices.ContainsFunc(slices.Concat(c.Rows...), nested):
+		return c, bad("a cell of `rows` must be a number, text, true, false or null", "`rows` 的单元格只能是数字、文本、true、false 或 null")
 	}
 	return c, nil
 }
 
-var errMore = errors.New("more follows the object")
+func nested(cell any) bool {
+	switch cell.(type) {
+	case []any, map[string]any:
+		return true
+	}
+	return false
+}

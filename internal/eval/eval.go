@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -52,7 +53,7 @@ type Report struct {
 	Failures []Outcome `json:"failures"`
 }
 
-// Run asks each case in a conversation of its own. It stops at what would fail
+// Run asks each of one or more cases in a conversation of its own. It stops at what would fail
 // every case, or make the score meaningless: a broken project or reference.
 func Run(ctx context.Context, a *app.App, cases []Case, progress func(done int)) (*Report, error) {
 	var outcomes []Outcome
@@ -66,7 +67,7 @@ func Run(ctx context.Context, a *app.App, cases []Case, progress func(done int))
 				err = fault.New(fault.BadCases, "it has more rows than the source's `max_rows`", "行数超过了数据源的 `max_rows`")
 			}
 			if err != nil {
-				return nil, fault.New(fault.From(err).Code, "%s: the reference SQL failed: %s", "%s：参考 SQL 执行失败：%s", c.ID, fault.From(err).Message())
+				return nil, fault.New(fault.From(err).Code, "%s: the reference SQL failed: %s", "%s：参考 SQL 执行失败：%s", c.ID, fault.From(err).Message()).Because(fault.From(err).Cause)
 			}
 			c.Rows, places = rows.JSONRows(), referencePlaces
 		}
@@ -105,10 +106,7 @@ func tallies(outcomes []Outcome, nameOf func(Outcome) string) []Tally {
 	var names []string
 	groups := map[string][]Outcome{}
 	for _, o := range outcomes {
-		name := nameOf(o)
-		if name == "" {
-			name = "none"
-		}
+		name := cmp.Or(nameOf(o), "none")
 		if groups[name] == nil {
 			names = append(names, name)
 		}

@@ -27,7 +27,8 @@ func storedPlaces(cases []Case) int32 {
 	return min(places, referencePlaces)
 }
 
-// cell is a value as it is compared. Text that spells a number is both.
+// cell is a value as it is compared. Text that spells a number as JSON
+// does is both, so that a decimal is one and a code such as 007 is not.
 type cell struct {
 	null     bool
 	text     string
@@ -42,7 +43,7 @@ func newCell(v any) cell {
 	}
 	const maxExponent = 400 // of any float; a larger one would take long to compare
 	number, err := decimal.NewFromString(c.text)
-	c.number, c.isNumber = number, err == nil && max(number.Exponent(), -number.Exponent()) <= maxExponent
+	c.number, c.isNumber = number, err == nil && json.Valid([]byte(c.text)) && max(number.Exponent(), -number.Exponent()) <= maxExponent
 	// A reference's time bucket may be a timestamp at midnight.
 	if len(c.text) == len("2006-01-02 00:00:00") && c.text[4] == '-' && c.text[11:] == "00:00:00" {
 		c.text = c.text[:10]
@@ -61,8 +62,12 @@ func cells(rows [][]any) [][]cell {
 }
 
 // Match reports whether each expected column matches a different column of got,
-// row for row, to the given decimal places. Both hold JSON values.
+// row for row, to the given decimal places. Both hold JSON values. A lone row
+// of NULLs, which is SQL's sum of nothing, also matches no rows.
 func Match(expected, got [][]any, ordered bool, places int32) bool {
+	if len(expected)+len(got) == 1 {
+		return !slices.ContainsFunc(slices.Concat(expected, got)[0], func(v any) bool { return v != nil })
+	}
 	if len(expected) != len(got) || len(expected) == 0 {
 		return len(expected) == len(got)
 	}
@@ -84,10 +89,18 @@ func (m matcher) assign(columns []int) bool {
 	if len(columns) == len(m.want[0]) {
 		return true
 	}
+	var tried []int // a twin of one of these would fail too, and trying each order of twins takes for ever
 	for c := range m.have[0] {
-		if !slices.Contains(columns, c) && m.assign(append(columns, c)) {
+		twin := func(other int) bool {
+			return !slices.ContainsFunc(m.have, func(row []cell) bool { return row[c].null != row[other].null || row[c].text != row[other].text })
+		}
+		if slices.Contains(columns, c) || slices.ContainsFunc(tried, twin) {
+			continue
+		}
+		if m.assign(append(columns, c)) {
 			return true
 		}
+		tried = append(tried, c)
 	}
 	return false
 }

@@ -5,6 +5,7 @@ package fault
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"wenshu/internal/lang"
@@ -52,6 +53,7 @@ type Error struct {
 	Text       lang.Text
 	Pos        int      // 1-based byte offset in SQL text; 0 if none
 	Candidates []string // what may have been meant
+	Problems   Problems // those that Text lists, if any
 	Cause      error
 }
 
@@ -96,5 +98,5 @@ func From(err error) *Error {
 	return New(Internal, "internal error; run again with --verbose to see the cause", "内部错误；加 --verbose 重试可查看原因").Because(err)
 }
 
-// Is reports whether err carries code.
-func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
+// Is reports whether err carries one of the codes.
+func Is(err error, codes ...Code) bool { return err != nil && slices.Contains(codes, From(err).Code) }

@@ -2,6 +2,7 @@ package fault
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,23 +46,32 @@ func (ps *Problems) Addf(at Place, en, zh string, args ...any) *Error {
 func (ps Problems) In(l lang.Lang) string {
 	sorted := slices.Clone(ps)
 	slices.SortStableFunc(sorted, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	lines := make([]string, len(sorted))
-	for i, p := range sorted {
-		lines[i] = p.String() + ": " + p.Err.In(l)
+	var lines []string
+	for _, p := range sorted {
+		if line := p.String() + ": " + p.Err.In(l); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
-	return strings.Join(slices.Compact(lines), "\n")
+	return strings.Join(lines, "\n")
 }
 
 // List returns the problems as the message of one error.
 func (ps Problems) List(code Code) *Error {
-	return &Error{Code: code, Text: lang.Text{En: ps.In(lang.En), Zh: ps.In(lang.Zh)}}
+	var causes []error
+	for _, p := range ps {
+		causes = append(causes, p.Err.Cause)
+	}
+	return &Error{Code: code, Text: lang.Text{En: ps.In(lang.En), Zh: ps.In(lang.Zh)}, Problems: ps, Cause: errors.Join(causes...)}
 }
 
-// Err returns one error that lists the problems, or nil if there are none.
+// Err returns one error that lists a project's problems, or nil if there are none.
 func (ps Problems) Err() error {
 	if len(ps) == 0 {
 		return nil
 	}
-	return New(BadProject, "the project has problems; fix them and run `wenshu check`:\n%s",
-		"项目文件有误，请修正后运行 `wenshu check`：\n%s", ps.List(BadProject).Text)
+	err := ps.List(BadProject)
+	if len(ps) > 1 || ps[0].Line > 0 { // of a missing file, a check has no more to say
+		err.Text = lang.Textf("the project has problems; fix them and run `wenshu check`:\n%s", "项目文件有误，请修正后运行 `wenshu check`：\n%s", err.Text)
+	}
+	return err
 }

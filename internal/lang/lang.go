@@ -3,6 +3,7 @@ package lang
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,18 +17,32 @@ const (
 	Zh Lang = "zh"
 )
 
-// Of returns the language of a question. An English question may quote Chinese
-// values, so it is English when it has more Latin words than Chinese ones.
-func Of(text string) Lang {
-	han := 0
+// Of returns the language of a text, or English if it has no letters.
+func Of(text string) Lang { return En.Unless(text) }
+
+// grammar is words that hold an English question together, and are in no name.
+var grammar = strings.Fields("of in by for the at from to what which how last this is are was were did")
+
+// Unless returns the language of a text, or l if it has no letters. A question
+// in either language may quote names in the other, so a mixed one is English
+// only if its grammar is, or most of its words are. Acronyms count for neither.
+func (l Lang) Unless(text string) Lang {
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
+		return l
+	}
+	han, words, grammatical := 0, 0, false
 	for _, r := range text {
 		if unicode.Is(unicode.Han, r) {
 			han++
 		}
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.Is(unicode.Latin, r) })
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.Is(unicode.Latin, r) }) {
+		if word != strings.ToUpper(word) {
+			words, grammatical = words+1, grammatical || slices.Contains(grammar, strings.ToLower(word))
+		}
+	}
 	const hanPerWord = 2
-	if han == 0 || len(words) > 2 && len(words)*hanPerWord > han {
+	if han == 0 || words > 1 && grammatical || words > 2 && words*hanPerWord > han {
 		return En
 	}
 	return Zh

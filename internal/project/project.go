@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/joho/godotenv"
@@ -138,10 +139,8 @@ func (r *reader) sources(config Config, root yamlfile.Node) []Source {
 	var sources []Source
 	for name, at := range root.Get("sources").Keys {
 		s := Source{SourceConfig: config.Sources[name], Name: name, Place: at.At("url")}
-		if u, err := url.Parse(s.URL); err == nil && !variable.MatchString(s.URL) {
-			if _, has := u.User.Password(); has || u.Query().Has("password") {
-				r.refuseSecret(s.Place)
-			}
+		if holdsPassword(s.URL) {
+			r.refuseSecret(s.Place)
 		}
 		if s.URL == "" || s.Timeout < 0 || s.MaxRows < 0 {
 			r.Addf(at.Place, "a source needs a `url`, and its limits must be positive", "数据源须有 `url`，且各项上限须为正数")
@@ -153,6 +152,17 @@ func (r *reader) sources(config Config, root yamlfile.Node) []Source {
 		r.Addf(root.At("sources"), "name at least one database under `sources`", "请在 `sources` 下至少配置一个数据库")
 	}
 	return sources
+}
+
+// holdsPassword reports whether a URL as written has a password that is not a variable.
+func holdsPassword(written string) bool {
+	const filled = "0000" // fits anywhere in a URL, even as the port
+	u, err := url.Parse(variable.ReplaceAllString(written, filled))
+	if err != nil {
+		return false
+	}
+	password, _ := u.User.Password()
+	return strings.ReplaceAll(password+u.Query().Get("password"), filled, "") != ""
 }
 
 func (r *reader) model(c llm.Config, at yamlfile.Node) llm.Config {

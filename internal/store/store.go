@@ -16,7 +16,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the "sqlite" driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"wenshu/internal/fault"
 )
@@ -41,7 +42,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 		}
 		// SQLite does not wait for its lock when two processes switch a new file to WAL.
 		lock := flock.New(s.path + ".lock")
-		if err := lock.Lock(); err != nil {
+		if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 			return nil, s.fail(err)
 		}
 		defer lock.Close()
@@ -78,7 +79,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	}
 	current, latest, err := provider.GetVersions(ctx)
 	if err == nil && current > latest {
-		return fault.New(fault.Storage, "%s was written by a newer wenshu; upgrade to use it", "%s 由更新版本的 wenshu 写入，请升级后使用", s.path)
+		return fault.New(fault.Storage, "%s was written by a newer wenshu; upgrade, or move the file away", "%s 由更新版本的 wenshu 写入；请升级，或把该文件移走", s.path)
 	}
 	if err == nil && current < latest {
 		_, err = provider.Up(ctx)
@@ -87,11 +88,18 @@ func (s *Store) migrate(ctx context.Context) error {
 }
 
 func (s *Store) fail(err error) error {
-	if err == nil {
+	e, isSQLite := errors.AsType[*sqlite.Error](err)
+	const primary = 0xff // the bits of an extended result code that give its kind
+	switch {
+	case err == nil:
 		return nil
+	case errors.Is(err, context.Canceled):
+		return fault.New(fault.Cancelled, "cancelled while waiting for %s", "等待 %s 时已取消", s.path).Because(err)
+	case isSQLite && (e.Code()&primary == sqlite3.SQLITE_CORRUPT || e.Code()&primary == sqlite3.SQLITE_NOTADB):
+		return fault.New(fault.Storage, "%s is damaged; move it away, and a new one will be made", "%s 已损坏；把它移走后会自动新建", s.path).Because(err)
 	}
-	return fault.New(fault.Storage, "cannot use %s: %v; check that its folder is writable and has space, or move a damaged file away",
-		"无法使用 %s：%v；请确认该目录可写且有空间，若文件已损坏请移走", s.path, err).Because(err)
+	return fault.New(fault.Storage, "cannot use %s: %v; check that its folder is writable and has space",
+		"无法使用 %s：%v；请确认该目录可写且有空间", s.path, err).Because(err)
 }
 
 // Close closes the file.

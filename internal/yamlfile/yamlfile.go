@@ -26,6 +26,11 @@ import (
 // MaxBytes is the size limit of a project file.
 const MaxBytes = 4 << 20
 
+// Text returns r without its byte order mark, and as UTF-8 if that mark is UTF-16's.
+func Text(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+}
+
 // ReadText returns the text of the file name in dir: UTF-8, or UTF-16 with a byte order mark.
 func ReadText(dir, name string, problems *fault.Problems) (text string, ok bool) {
 	at := fault.Place{File: name}
@@ -33,7 +38,7 @@ func ReadText(dir, name string, problems *fault.Problems) (text string, ok bool)
 	file, err := os.Open(filepath.Join(dir, name))
 	if err == nil {
 		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.Nop.NewDecoder())), MaxBytes+1))
+		data, err = io.ReadAll(io.LimitReader(Text(file), MaxBytes+1))
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

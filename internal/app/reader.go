@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/fault"
+	"wenshu/internal/query"
+	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/policy"
+)
+
+// reader takes one user's queries to one source, one at a time, and adds up
+// how long the source kept it waiting.
+type reader struct {
+	door   *query.Door
+	user   policy.User
+	source string
+	now    time.Time // what current_date means in a skill; zero means the clock
+	waited time.Duration
+}
+
+func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
+	defer func(started time.Time) { r.waited += time.Since(started) }(time.Now())
+	return r.door.Catalog(ctx, r.source)
+}
+
+// rows runs a query. A maxRows of 0 stands for the source's own.
+func (r *reader) rows(ctx context.Context, s *ast.Select, maxRows int) (*query.Result, error) {
+	started := time.Now()
+	result, err := r.door.Run(ctx, query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now})
+	if err == nil {
+		r.waited += result.Elapsed
+	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.Timeout, fault.Cancelled) {
+		r.waited += time.Since(started)
+	}
+	return result, err
+}
+
+// bind returns why a query does not fit the source, without running it.
+func (r *reader) bind(ctx context.Context, s *ast.Select) error {
+	_, err := r.door.Print(ctx, query.Request{User: r.user, Source: r.source, Select: s})
+	return err
+}
