@@ -59,9 +59,11 @@ func (r *reader) resume() error {
 
 // mentions reports whether the question filters or groups by the named dimension.
 func (r *reader) mentions(name string) bool {
-	is := func(d *skill.Dimension) bool { return d.Name == name }
-	return slices.ContainsFunc(r.filters, func(c filter) bool { return slices.ContainsFunc(c.dimensions, is) }) ||
-		slices.ContainsFunc(r.groups, func(g group) bool { return slices.ContainsFunc(g.dimensions, is) })
+	return r.namesFilter(name) || slices.ContainsFunc(r.groups, func(g group) bool { return slices.Contains(g.dimensions, r.model.Dimension(name)) })
+}
+
+func (r *reader) namesFilter(name string) bool {
+	return slices.ContainsFunc(r.filters, func(c filter) bool { return slices.Contains(c.dimensions, r.model.Dimension(name)) })
 }
 
 // dropNamed takes out of the query what 不限渠道, 不看销售额 and 把华东换成… name.
@@ -249,7 +251,7 @@ func (r *reader) mergeGroups(by []string) error {
 			q.By = add(q.By, name)
 		}
 	default:
-		return r.groups[0].place.unclear()
+		return unclear{}
 	}
 	// Namesakes are never added together.
 	for _, c := range r.conditions {
@@ -276,7 +278,7 @@ func (r *reader) replaceGroups(by []string) {
 	}
 	q.Filters = those(q.Filters, func(f metric.Filter) bool {
 		d := r.model.Dimension(f.Name)
-		return !slices.Contains(by, f.Name) || f.Op != metric.In || len(d.Stored(f.Values...)) > 1
+		return !slices.Contains(by, f.Name) || r.namesFilter(f.Name) || f.Op != metric.In || len(d.Stored(f.Values...)) > 1
 	})
 }
 

@@ -114,7 +114,7 @@ var rules = []rule{
 	{"by", (*frame).sortedBy},
 	{"show briefly? layout? inside?", (*frame).request},
 	{"both? " + flags, (*frame).word},
-	{"just|both|label|thing|un|layout", (*frame).filler},
+	{"just|both|label|thing|whether|layout", (*frame).filler},
 	{"be", (*frame).nothing},
 }
 

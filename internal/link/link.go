@@ -15,9 +15,9 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
@@ -147,24 +147,20 @@ func spans(way []token, senses [][]token) []Span {
 	return spans
 }
 
-// unknownWords returns the runs of unknown characters. A single known character
-// between two runs is taken to be part of one unknown word.
+// unknownWords returns the runs of unknown characters. A Chinese character next
+// to one is part of it, unless it is of those that stand between words.
 func unknownWords(text string, way []token) []string {
 	var words []string
-	start, end := -1, -1
-	for i, t := range way {
-		bridges := start >= 0 && len([]rune(t.text)) == 1 && !t.is("stop", "of") && i+1 < len(way) && way[i+1].tags == nil
-		switch {
-		case t.tags == nil && start < 0:
-			start, end = t.start, t.end
-		case t.tags == nil || bridges:
-			end = t.end
-		case start >= 0:
-			words, start = add(words, text[start:end]), -1
+	for start := 0; start < len(way); start++ {
+		end := start
+		for end < len(way) && (way[end].tags == nil || utf8.RuneCountInString(way[end].text) == 1 && !latin(way[end].text) &&
+			!way[end].is("of", "stop", "and", "be", "ignore", "each", "prep", "by", "show")) {
+			end++
 		}
-	}
-	if start >= 0 {
-		words = add(words, strings.TrimSpace(text[start:end]))
+		if slices.ContainsFunc(way[start:end], func(t token) bool { return t.tags == nil }) {
+			words = add(words, text[way[start].start:way[end-1].end])
+		}
+		start = end
 	}
 	return words
 }

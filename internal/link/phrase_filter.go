@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
@@ -46,6 +47,8 @@ func (f *frame) filter(p phrase) bool {
 		return false // 这两个行业 only sums up a list
 	case p[len(p)-1].as == "marker" && f.next.is("value", "each", "which"):
 		return false // it marks what follows
+	case p[0].as == "marker" && f.prev.is("value") && !leadsOn(c.marker.text):
+		return false // between two values, 发往 marks the second, but 发出 may not
 	}
 	if !f.addFilter(c, p) {
 		return false
@@ -57,6 +60,12 @@ func (f *frame) filter(p phrase) bool {
 		f.flag("instead")
 	}
 	return true
+}
+
+// leadsOn reports whether a verb ends in a preposition, which takes the word after it.
+func leadsOn(verb string) bool {
+	last, _ := utf8.DecodeLastRuneInString(verb)
+	return latin(verb) || slices.Contains(lexicon()[string(last)].tags, "toward")
 }
 
 // holders returns the dimensions that hold every value in p, and that its other words allow.
@@ -102,7 +111,7 @@ func (f *frame) numericFilter(p phrase) bool {
 func (f *frame) addFilter(c filter, p phrase) bool {
 	before, after := p.has("not", "un"), p.has("except", "after")
 	switch {
-	case len(p.all("not")) > 1, p.has("after") && !before:
+	case len(p.all("not")) > 1, p.has("after") && !before, before && p.has("except") && (!p[0].is("besides") || !p.first("except").is("beyond")):
 		return false
 	// Where a negation ends is unclear in 不含华东家电 and in 华东家电以外.
 	case before && !after && f.next.is("value", "term") && !f.next.afterOf, after && !before && f.neighbour(f.here.at, -1).kind == aFilter:

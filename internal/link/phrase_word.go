@@ -131,8 +131,8 @@ func (f *frame) filler(p phrase) bool {
 		return f.opens() && f.next.is("stop", "instead", "be", "show")
 	case "thing": // 卖了多少件东西, 发往上海的货
 		return p[0].afterOf || f.prev.is("counted", "verb", "marker")
-	case "un": // 涨了没
-		return f.closes()
+	case "whether": // 涨了没
+		return f.closes() && f.prev.is("rise", "fall", "more", "term", "light")
 	}
 	return true
 }

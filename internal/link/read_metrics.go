@@ -31,6 +31,9 @@ func (r *reader) readMetrics() error {
 	if err := r.mergeMetrics(found); err != nil {
 		return err
 	}
+	if r.metrics == nil && (r.selects() || r.has("share") || r.grains != nil || r.mean != "" || r.comparison.said() || r.comparison.changes != nil) {
+		return unclear{}
+	}
 	for _, v := range r.verbs {
 		if !slices.ContainsFunc(r.metrics, v.describes) && !r.everyLeaf(v.namesEvent) {
 			return v.place.unclear()

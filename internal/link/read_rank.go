@@ -95,6 +95,8 @@ func (r *reader) readThresholds() error {
 				read.Op = read.Op.Negated()
 			}
 			having = append(having, read)
+		} else if c.isThreshold() && c.op == metric.NotIn {
+			return c.unclear()
 		}
 	}
 	if r.subject != nil && !r.selects() && r.falls(r.subject) { // 同比下降的门店

@@ -60,13 +60,18 @@ func newVocabulary(model *skill.Model, index Values) *vocabulary {
 		v.longest = max(v.longest, len(word))
 	}
 	for _, d := range model.Dimensions {
-		v.nouns(d.Words(), func(e *entry) {
-			if e.dimensions = add(e.dimensions, d); d.Entity != nil {
-				e.tables = add(e.tables, d.Entity)
-			}
-		})
+		v.nouns(d.Words(), func(e *entry) { e.dimensions = add(e.dimensions, d) })
 		v.verbs(d.Verbs, func(e *entry) { e.marks = add(e.marks, d) })
 		v.addValues(d, index[d.Name].Values)
+	}
+	for _, e := range v.entries { // a word for an entity names it in each of its roles
+		if slices.ContainsFunc(e.dimensions, func(d *skill.Dimension) bool { return d.Entity != nil }) {
+			for _, d := range e.dimensions {
+				for _, expr := range d.Exprs {
+					e.tables = add(e.tables, model.Home(expr))
+				}
+			}
+		}
 	}
 	for _, t := range model.Terms {
 		v.nouns(t.Words(), func(e *entry) { e.terms = add(e.terms, t) })
