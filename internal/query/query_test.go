@@ -108,10 +108,11 @@ func TestTextStaysText(t *testing.T) {
 		}
 		door := open(t, url, source.Options{})
 		for range 200 {
-			var text string
-			for range 1 + r.IntN(6) {
-				text += pieces[r.IntN(len(pieces))]
+			chosen := make([]string, 1+r.IntN(6))
+			for i := range chosen {
+				chosen[i] = pieces[r.IntN(len(pieces))]
 			}
+			text := strings.Join(chosen, "")
 			inner := &ast.Select{Items: []ast.Item{{Expr: ast.Text(text), Alias: text}}}
 			request := selecting(ast.Col(text, text), ast.Text(text))
 			request.Select.From = &ast.Derived{Query: inner, Alias: text}

@@ -18,9 +18,9 @@ var grammar = map[string][2][]string{
 	"<exact>": {
 		{"qty", "status", "amount", "id", "3", "-2", "0", "0.125", "coalesce(null, qty)"},
 		{
-			"(<exact> + <exact>)", "(<exact> - <exact>)", "(<exact> * <exact>)", "(<exact> / 100)", "-(<exact>)", "abs(<exact>)",
+			"(<exact> + <exact>)", "(<exact> - <exact>)", "(<exact> * <exact>)", "(<exact> / 100)", "(<exact> / 0.1)", "-(<exact>)", "abs(<exact>)",
 			"round(<exact>, 1)", "floor(<exact>)", "(ceil(<exact>) % qty)", "cast(<exact> as int)", "cast(<exact> as decimal(30, 3))",
-			"coalesce(<exact>, <exact>, 0)", "greatest(<exact>, 1, <exact>)", "nullif(qty + <exact>, <exact>)",
+			"coalesce(<exact>, <exact>, 0)", "greatest(<exact>, 1, <exact>)", "nullif(<exact>, <exact>)",
 			"case when <bool> then <exact> when <bool> then 1 else <exact> end", "length(<text>)", "strpos(<text>, '0')",
 			"day(<time>)", "isodow(<time>)", "week(<time>)", "hour(<time>)", "datediff(<time>, <time>)", "datediff('<unit>', <time>, <time>)",
 			"(select max(n + <exact>) from (select id as n from stores) s where n <= store_id)",
@@ -33,7 +33,7 @@ var grammar = map[string][2][]string{
 	"<text>": {
 		{"'a''b'", `'\%'`, "'北京 '", "day::text", "status::text"},
 		{
-			"(<text> || <text>)", "concat(<text>, qty)", "upper(<text>)", "trim(<text>)", "left(<text>, qty - 2)", "right(<text>, 2)",
+			"(<text> || <text>)", "concat(<text>, <exact>)", "upper(<text>)", "trim(<text>)", "left(<text>, qty - 2)", "right(<text>, 2)",
 			"substr(<text>, qty - 1, id - 2)", "replace(<text>, '0', <text>)", "to_char(<time>, 'YYYY-Q-IW HH24')", "lpad(<text>, 6, '*')",
 		},
 	},
@@ -49,7 +49,7 @@ var grammar = map[string][2][]string{
 		{
 			"(<exact> < <exact>)", "(<exact> in (<exact>, 2, <exact>))", "(<time> >= <time>)", "(<text> < <text>)", "(<text> like '%0_')",
 			"(<bool> and <bool>)", "(<bool> or <bool>)", "(not <bool>)", "(<bool> = <bool>)", "(<bool> is null)", "(<exact> is distinct from <exact>)",
-			"(<exact> + 0 not in (select amount * 0.1 from paid_orders))",
+			"(<exact> not in (select amount * 0.1 from paid_orders))",
 		},
 	},
 	"<unit>": {{"year", "quarter", "month", "week", "day", "hour", "minute", "second"}},
@@ -59,10 +59,10 @@ var (
 	symbol  = regexp.MustCompile(`<[a-z]+>`)
 	queries = []string{
 		"select <exact>, <float>, <text>, <time>, <bool> from orders order by id",
-		"select sum(<exact> + 0), avg(<exact> + 0), min(<time>), max(<text>), count(distinct <bool>) from orders",
-		"select <time>, coalesce(sum(<exact> + 0) filter (where <bool>), sum(qty * <exact>)) from orders group by 1 order by 1",
-		"select sum(qty + <exact>) from orders union all select <exact> from orders union all select null order by 1",
-		"select sum(qty + <exact>) over (partition by <bool> order by id), lag(qty + <exact>, 1, <exact>) over (order by id) from orders order by id",
+		"select sum(<exact>), avg(<exact>), min(<time>), max(<text>), count(distinct <bool>) from orders",
+		"select <time>, coalesce(sum(<exact>) filter (where <bool>), sum(qty * <exact>)) from orders group by 1 order by 1",
+		"select sum(<exact>) from orders union all select <exact> from orders union all select null order by 1",
+		"select sum(<exact>) over (partition by <bool> order by id), lag(<exact>, 1, <exact>) over (order by id) from orders order by id",
 	}
 )
 

@@ -113,18 +113,7 @@ func neighbour(_ *binder, name string, args []*Expr) *Expr {
 	if len(args) < 3 {
 		return args[0].kind().of(name, args...)
 	}
-	// An engine converts the default to the type of the value, so that must be the wider.
 	values := []*Expr{args[0], args[2]}
-	k := align(values)
-	switch k.Type {
-	case table.Float:
-		values[0] = toFloat(values[0])
-	case table.Decimal:
-		values[0] = rescale(values[0], k.scale)
-	case table.Int:
-		if values[0].narrow {
-			values[0], k.narrow = call("to int", table.Int, values[0]), false
-		}
-	}
-	return k.of(name, values[0], args[1], values[1])
+	first := leading(values)
+	return first.kind().of(name, first, args[1], values[1])
 }

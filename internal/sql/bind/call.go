@@ -135,6 +135,6 @@ func isNull(_ *binder, name string, args []*Expr) *Expr {
 func pick(_ *binder, name string, args []*Expr) *Expr { return oneOf(name, args) }
 
 func nullIf(_ *binder, name string, args []*Expr) *Expr {
-	k := align(args)
-	return k.of(name, typed(args[0], k), args[1])
+	first := leading(args)
+	return first.kind().of(name, first, args[1])
 }

@@ -91,6 +91,8 @@ func toText(e *Expr) *Expr {
 		return text(e.Value)
 	case e.Type == table.Float:
 		return call("float to text", table.Text, e)
+	case e.scale > 0 && e.Op != OpColumn: // on some engines each computed value has a scale of its own
+		e = toDecimal(e, maxDigits, e.scale)
 	}
 	return call("to text", table.Text, e)
 }

@@ -52,6 +52,9 @@ func integer(n int) *Expr { return exact(decimal.NewFromInt(int64(n)), table.Int
 
 // exact is an Int or a Decimal constant.
 func exact(d decimal.Decimal, t table.Type) *Expr {
+	if t == table.Decimal && d.Exponent() >= 0 {
+		d = d.Round(1) // with no point, an engine would take it for an integer
+	}
 	e := constant(t, t.Format(d))
 	e.scale = max(0, -int(d.Exponent()))
 	if digits := len(strings.TrimLeft(e.Value, "-0")) - min(e.scale, 1); digits > maxDigits {

@@ -199,6 +199,22 @@ func align(values []*Expr) kind {
 	return k
 }
 
+// leading aligns values for a function whose result has the very type of the
+// first, and returns the first in a type that holds them all.
+func leading(values []*Expr) *Expr {
+	k := align(values)
+	switch first := typed(values[0], k); {
+	case k.Type == table.Float:
+		return toFloat(first)
+	case k.Type == table.Decimal:
+		return rescale(first, k.scale)
+	case first.narrow && !k.narrow:
+		return call("to int", table.Int, first)
+	default:
+		return first
+	}
+}
+
 func maxScale(values []*Expr) int {
 	scale := 0
 	for _, e := range values {

@@ -27,9 +27,9 @@ type token struct {
 	added bool // not in the user's text
 }
 
-// is reports whether t is that keyword or symbol.
+// is reports whether t is that keyword or symbol. The length rules out letters that fold to ASCII.
 func (t token) is(s string) bool {
-	return (t.kind == word || t.kind == symbol) && strings.EqualFold(t.text, s)
+	return (t.kind == word || t.kind == symbol) && len(t.text) == len(s) && strings.EqualFold(t.text, s)
 }
 
 // String spells t for DuckDB.
