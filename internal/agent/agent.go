@@ -1,9 +1,25 @@
-// Package agent has a model write the metric query for a question that the direct reader passed on.
+// Package agent has a model write the metric query for a question that the direct
+// reader passed on, and believes it only as far as code can check.
+//
+// The graph (graph.go) prompts, asks, and judges the one tool call, and sends
+// objections back for repair twice at most. The prompt holds names and a draft
+// (draft.go), never a row. A query is accepted if it compiles and matches the
+// question word for word, in both directions (review.go).
+//
+// Words that the linker does not know are the danger: dropping one gives a right
+// figure for another question. So a model cannot act on such a word, or skip one
+// that stands where it could matter (binding.go), without restating it in known
+// words (gloss.go). The restated question is linked again, the checks run on that,
+// and the user is told of each restatement and each word skipped.
 package agent
 
 import (
 	"context"
+	"errors"
+	"sync"
 	"time"
+
+	"github.com/cloudwego/eino/compose"
 
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
@@ -15,10 +31,14 @@ import (
 )
 
 // Agent answers questions with one model. It is safe for concurrent use.
-type Agent struct{ client *llm.Client }
+type Agent struct {
+	graph func() (compose.Runnable[*state, *state], error)
+}
 
 // New returns an agent. It does no work until the first Run.
-func New(client *llm.Client) (*Agent, error) { return &Agent{client}, nil }
+func New(client *llm.Client) (*Agent, error) {
+	return &Agent{sync.OnceValues(func() (compose.Runnable[*state, *state], error) { return newGraph(client) })}, nil
+}
 
 // Request is a question, with the asking user's view of the project.
 type Request struct {
@@ -52,6 +72,18 @@ type Outcome struct {
 }
 
 // Run answers a request. The outcome's Usage is filled even with an error.
-func (a *Agent) Run(context.Context, Request) (Outcome, error) {
-	return Outcome{}, fault.New(fault.ModelFailed, "the model route is not available", "模型路径暂不可用")
+func (a *Agent) Run(ctx context.Context, r Request) (Outcome, error) {
+	graph, err := a.graph()
+	if err != nil {
+		return Outcome{}, err
+	}
+	s := &state{question: newQuestion(r)}
+	_, err = graph.Invoke(ctx, s)
+	s.outcome.Usage = s.usage
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		err = known // without the graph's own words around it
+	} else if err != nil && ctx.Err() != nil {
+		err = llm.Interrupted(ctx.Err())
+	}
+	return s.outcome, err
 }

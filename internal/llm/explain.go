@@ -88,10 +88,8 @@ func (c *Client) explain(err error, r *reply) error {
 func (c *Client) explainBreak(err error, r *reply) *fault.Error {
 	_, unsent := errors.AsType[*url.Error](err)
 	switch {
-	case errors.Is(err, context.Canceled):
-		return fault.New(fault.Cancelled, "cancelled while waiting for the model", "等待模型时已取消")
-	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New(fault.Timeout, "time ran out while waiting for the model; ask again", "等待模型时超时，请重试")
+	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		return Interrupted(err)
 	case r.thinking() && (errors.Is(err, errTimeout) || errors.Is(err, errTooLong) || errors.Is(err, errLength)):
 		return failed("the model kept reasoning and gave no answer; turn its thinking off in model.extra_body, or raise model.timeout",
 			"模型一直在思考，没有给出回答；请在 model.extra_body 中关闭思考，或调大 model.timeout")
@@ -110,6 +108,14 @@ func (c *Client) explainBreak(err error, r *reply) *fault.Error {
 			"无法连接 %s 的模型（%s）；请检查 model.base_url（LLM_BASE_URL）以及服务是否已启动", c.host, c.quote(innermost(err).Error()))
 	}
 	return failed("the reply from %s was cut off or garbled; ask again", "%s 的回复中断或无法解析，请重试", c.host)
+}
+
+// Interrupted returns the fault for the error of a context that ended before the model had answered.
+func Interrupted(err error) *fault.Error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fault.New(fault.Timeout, "time ran out while waiting for the model; ask again", "等待模型时超时，请重试")
+	}
+	return fault.New(fault.Cancelled, "cancelled while waiting for the model", "等待模型时已取消")
 }
 
 func innermost(err error) error {

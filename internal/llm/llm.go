@@ -99,10 +99,13 @@ func (c *Client) send(ctx context.Context, messages []*schema.Message, enough fu
 		for !enough(r) && stream.Next() {
 			r.add(stream.Current())
 		}
-		if stream.Err() != nil && ctx.Err() != nil {
-			return r, context.Cause(ctx)
+		switch {
+		case stream.Err() == nil || ctx.Err() == nil:
+			return r, stream.Err()
+		case errors.Is(context.Cause(ctx), errTimeout):
+			return r, errTimeout
 		}
-		return r, stream.Err()
+		return r, ctx.Err()
 	}
 	own := c.ownTemperature.Load()
 	r, err := read(own)

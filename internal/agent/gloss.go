@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mozillazg/go-pinyin"
+
+	"wenshu/internal/link"
+	"wenshu/internal/skill"
+)
+
+// gloss restates a phrase of the question in words that the linker knows. It is
+// the only way for a model to give a word a meaning, and the user is told of each.
+type gloss struct {
+	Said  string `json:"said"`
+	Means string `json:"means"`
+}
+
+const maxGloss = 60 // characters
+
+// restate returns the question with the glosses in place of their phrases, and those that it used.
+// A gloss that is empty, or of something that was not said, has no effect.
+func (q *question) restate(glosses []gloss) (text string, used []gloss, objections []objection) {
+	text = q.text
+	for i := len(q.text) - 1; i >= 0; i-- { // from the end, so that offsets hold
+		for _, g := range glosses {
+			g = gloss{normalize(g.Said), normalize(g.Means)}
+			end := i + len(g.Said)
+			if g.Means == "" || g.Means == g.Said || !strings.HasPrefix(text[i:], g.Said) || find(q.text, g.Said, i) != i || q.cuts(i) || q.cuts(end) {
+				continue
+			}
+			covered := slices.DeleteFunc(slices.Clone(q.words), func(w word) bool { return w.start < i || w.end > end })
+			if o := q.checkGloss(g, covered); o != nil {
+				objections = append(objections, *o)
+				continue
+			}
+			text = text[:i] + g.Means + text[end:]
+			if !slices.Contains(used, g) {
+				used = slices.Insert(used, 0, g)
+			}
+		}
+	}
+	return text, used, objections
+}
+
+// cuts reports whether an offset lies within a known word.
+func (s sentence) cuts(offset int) bool {
+	return slices.ContainsFunc(s.words, func(w word) bool { return w.start < offset && offset < w.end && !w.is("unknown") })
+}
+
+// checkGloss requires that a gloss be in known words, and lose none of the conditions
+// in its phrase, except to a metric or term that has them built in: 退款的比例 may be a rate.
+func (q *question) checkGloss(g gloss, covered []word) *objection {
+	if utf8.RuneCountInString(g.Means) > maxGloss {
+		return &objection{Kind: "vague", Word: g.Said}
+	}
+	means := q.read(g.Means)
+	if means.has("unknown", "beyond") || strings.Trim(g.Means, "?.… ") == "" {
+		return &objection{Kind: "vague", Word: g.Said}
+	}
+	defines := slices.ContainsFunc(means.all("metric", "term"), func(w word) bool {
+		return !slices.ContainsFunc(covered, func(old word) bool { return slices.Equal(old.Metrics, w.Metrics) && slices.Equal(old.Terms, w.Terms) })
+	})
+	for _, w := range covered {
+		kept := true
+		switch {
+		case w.is("period"):
+			kept = means.has("period") || means.has(comparisons...)
+		case w.is("value"):
+			kept = defines && !w.is("entity") && w.Values[0].Dimension.Codes != nil || slices.ContainsFunc(means.words, func(m word) bool { return overlap(m.Values, w.Values) })
+		case defines, w.slight() && !w.is(negations...):
+		default:
+			kept = !slices.ContainsFunc([][]string{{"metric"}, {"term"}, {"beyond"}, negations, bounds, comparisons, shares, ranks}, func(kind []string) bool {
+				return w.is(kind...) && !w.is("prep") && !means.has(kind...)
+			})
+		}
+		if !kept {
+			return &objection{Kind: "loses", Word: g.Said, Detail: w.Text}
+		}
+	}
+	return nil
+}
+
+func overlap[T link.Value | *skill.Metric | string](a, b []T) bool {
+	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
+}
+
+// typo returns the gloss that mends a slip in the name of a metric, a dimension or a
+// comparison, or nil. Values are left alone: 宿州 sounds like 苏州, and is another city.
+func (q *question) typo() []gloss {
+	for _, text := range q.Linker.Suggest(q.text, q.Reading, q.Now) {
+		for _, w := range q.read(text).all("metric", "dimension", "compare") {
+			head, tail := text[:w.start], text[w.end:]
+			rest, ok := strings.CutPrefix(q.text, head)
+			if said, ends := strings.CutSuffix(rest, tail); ok && ends && isSlip(said, w.Text) {
+				return []gloss{{said, w.Text}}
+			}
+		}
+	}
+	return nil
+}
+
+// isSlip reports whether said, which is one edit from meant, sounds the same or is a long English word.
+func isSlip(said, meant string) bool {
+	const shortest = 6
+	a, b := []rune(said), []rune(meant)
+	if !hasHan(said) {
+		return len(b) >= shortest && len(a) >= len(b)-1 && len(a) <= len(b)+1
+	}
+	sounds := func(r rune) []string { return pinyin.SinglePinyin(r, pinyin.Args{Heteronym: true}) }
+	return slices.EqualFunc(a, b, func(x, y rune) bool { return x == y || overlap(sounds(x), sounds(y)) })
+}

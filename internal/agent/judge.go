@@ -1,0 +1,143 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"wenshu/internal/lang"
+	"wenshu/internal/metric"
+)
+
+// objection is a reason not to accept a reply. Its Kind names its text in prompts/repair.tmpl.
+type objection struct {
+	Kind         string
+	Word, Detail string
+	err          error // of the compiler
+}
+
+// judge returns the plan of a call with its notes, or the objections to it.
+func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
+	text, glosses, objections := q.restate(c.Words)
+	s := q.read(text)
+	var ignored []word
+	for _, w := range s.all("unknown") {
+		if !w.is("binding") {
+			ignored = append(ignored, w)
+		} else if !c.quotes(w, s) && !slices.ContainsFunc(objections, func(o objection) bool { return strings.Contains(o.Word, w.Text) }) {
+			objections = append(objections, objection{Kind: "unknown", Word: w.Text})
+		}
+	}
+	for _, w := range s.all("beyond") {
+		objections = append(objections, objection{Kind: "beyond", Word: w.Text})
+	}
+	query, err := q.query(c)
+	var plan *metric.Plan
+	if err == nil {
+		plan, err = q.compile(query)
+	}
+	if err != nil {
+		return nil, nil, append(objections, objection{Kind: "invalid", Detail: err.Error(), err: err})
+	}
+	if objections == nil {
+		objections = q.compare(q.read(s.without(ignored)), plan)
+	}
+	if objections != nil {
+		return nil, nil, objections
+	}
+	return plan, q.notes(glosses, ignored), nil
+}
+
+// quotes reports whether the call takes an unknown phrase as said: as a value
+// that the index does not hold, or as part of its period.
+func (c *call) quotes(w word, s sentence) bool {
+	said := []string{c.Period, c.Against}
+	for _, f := range c.Filters {
+		for _, value := range f.Values {
+			said = append(said, string(value))
+		}
+	}
+	return slices.ContainsFunc(said, func(text string) bool { return s.quoted(text, w) })
+}
+
+// quoted reports whether text stands in the sentence, and covers w there.
+func (s sentence) quoted(text string, w word) bool {
+	text = normalize(text)
+	start := find(s.text, text, max(0, w.end-len(text)))
+	return start >= 0 && start <= w.start
+}
+
+// compare checks a plan against the restated question. If the direct reader can read that, the two must agree.
+func (q *question) compare(s sentence, plan *metric.Plan) []objection {
+	if s.direct == nil {
+		return q.review(s, plan)
+	}
+	direct, err := q.compile(*s.direct)
+	switch {
+	case err != nil:
+		return q.review(s, plan)
+	case essence(direct) == essence(plan):
+		return nil
+	}
+	return append(q.review(s, plan), objection{Kind: "differs", Detail: compact(q.flatten(*s.direct))})
+}
+
+// essence returns a text that is the same for plans that give the same figures.
+func essence(p *metric.Plan) string {
+	q := p.Query
+	set := func(list []string) []string { return slices.Sorted(slices.Values(list)) }
+	conditions := func(list []metric.Condition) (texts []string) {
+		for _, c := range list {
+			texts = append(texts, fmt.Sprint(c.Name, c.Op, set(stored(c))))
+		}
+		return set(texts)
+	}
+	var tests, within []string
+	for _, t := range q.Having {
+		tests = append(tests, fmt.Sprint(t.Metric, cmp.Or(t.Role, metric.Value), t.Op, number(t.Value)))
+	}
+	if q.Share != nil {
+		within = append(set(q.Share.Within), "share")
+	}
+	return fmt.Sprint(set(q.Metrics), set(q.By), set(q.Show), conditions(p.Filters), conditions(p.Parts), within, p.Range, p.PriorRange,
+		[]any{p.Grain, q.Days, q.Average, q.Running, q.Limit, q.Offset}, set(tests), order(p), set(q.Per))
+}
+
+// order returns what a plan is sorted by, its default included.
+func order(p *metric.Plan) metric.Order {
+	var o metric.Order
+	if p.Query.Order != nil {
+		o = *p.Query.Order
+	} else if p.Metrics != nil && (p.Grain == "" || p.Query.Limit > 0) {
+		o.Metric = p.Metrics[0].Name
+	}
+	o.Role = cmp.Or(o.Role, metric.Value)
+	return o
+}
+
+func stored(c metric.Condition) []string {
+	if c.Dimension == nil {
+		return nil
+	}
+	return c.Dimension.Stored(c.Values...)
+}
+
+// notes names the words whose meaning rests on the model alone.
+func (q *question) notes(glosses []gloss, ignored []word) (notes []lang.Text) {
+	for _, g := range glosses {
+		notes = append(notes, lang.Textf("The model took %q to mean %q.", "模型把“%s”理解为“%s”。", printable(g.Said), printable(g.Means)))
+	}
+	var words []string
+	for _, w := range ignored {
+		words = append(words, printable(w.Text))
+	}
+	if words != nil {
+		quoted := lang.Text{En: `"` + strings.Join(words, `", "`) + `"`, Zh: "“" + strings.Join(words, "”“") + "”"}
+		notes = append(notes, lang.Textf("The model took %s to make no difference to the query.", "模型认为%s不影响查询。", quoted))
+	}
+	if notes == nil && q.Reading.Unclear != "" {
+		notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(q.Reading.Unclear)))
+	}
+	return notes
+}

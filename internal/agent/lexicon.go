@@ -1,0 +1,64 @@
+package agent
+
+import (
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"wenshu/internal/period"
+)
+
+//go:embed words.yaml
+var wordFile []byte
+
+// lists returns the lists of words.yaml, each with its longest words first.
+var lists = sync.OnceValue(func() map[string][]string {
+	var texts map[string]string
+	if err := yaml.Unmarshal(wordFile, &texts); err != nil {
+		panic(err) // the file is embedded
+	}
+	lists := map[string][]string{}
+	for name, text := range texts {
+		lists[name] = strings.Fields(text)
+		slices.SortStableFunc(lists[name], func(a, b string) int { return len(b) - len(a) })
+	}
+	return lists
+})
+
+// patterns returns for each list the expression that finds its words, the English ones whole.
+var patterns = sync.OnceValue(func() map[string]*regexp.Regexp {
+	patterns := map[string]*regexp.Regexp{}
+	for name, list := range lists() {
+		var choices []string
+		for _, w := range list {
+			if !hasHan(w) {
+				w = `\b` + w + `\b`
+			}
+			choices = append(choices, w)
+		}
+		patterns[name] = regexp.MustCompile(strings.Join(choices, "|"))
+	}
+	return patterns
+})
+
+func hasHan(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+}
+
+// unitOf returns the calendar unit that a function word names, or "".
+func unitOf(text string) period.Unit {
+	for _, unit := range []period.Unit{period.Year, period.Quarter, period.Month, period.Week, period.Day} {
+		if slices.ContainsFunc(lists()[string(unit)], func(part string) bool { return strings.Contains(text, part) }) {
+			return unit
+		}
+	}
+	return ""
+}
+
+// sameUnit reports whether u is the unit that a function word names, or its fiscal form.
+func sameUnit(u period.Unit, text string) bool { return u != "" && u.Step() == unitOf(text).Step() }

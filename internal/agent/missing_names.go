@@ -1,0 +1,168 @@
+package agent
+
+import (
+	"slices"
+
+	"wenshu/internal/link"
+	"wenshu/internal/metric"
+	"wenshu/internal/skill"
+)
+
+// hasName reports whether the plan uses a word in any of its senses, or need not.
+func (r *review) hasName(i int) bool {
+	w := r.words[i]
+	replaced := r.last != nil && (r.at(i+1).is("instead") || r.at(i-1).is("any") || w.is("metric") && r.negation(i) >= 0)
+	return replaced || r.hasMetric(i) || r.hasDimension(i) ||
+		slices.ContainsFunc(w.Values, func(v link.Value) bool { return r.hasValue(v, r.negation(i) >= 0) }) ||
+		slices.ContainsFunc(w.Terms, func(t *skill.Term) bool { return r.hasTerm(t, r.negation(i) >= 0) })
+}
+
+// hasMetric also requires that metrics be listed: in 新客的销售额 one restricts the other.
+func (r *review) hasMetric(i int) bool {
+	w := r.words[i]
+	if !overlap(w.Metrics, r.plan.Metrics) {
+		return w.is("metric") && w.Implied != nil && r.hasVerb(i) && !r.at(i-1).is("and") && !r.at(i+1).is("and") && len(r.all("metric")) > 1 && w.is("entity") ||
+			w.is("metric") && len(r.all("metric")) == 1 && overlap(w.Implied, r.plan.Metrics) && r.has("counter", "count", "numberof", "howmuch")
+	}
+	for j := i - 1; !r.at(j).is("stop", "and", "with", "versus", "than", "plus", "by") && !r.at(j).is(ranks...) && !r.at(j).is(bounds...); j-- {
+		if other := r.words[j]; overlap(other.Metrics, r.plan.Metrics) && !overlap(other.Metrics, w.Metrics) {
+			return r.sentence.text[other.end:w.start] == " " && hasHan(w.Text)
+		}
+	}
+	return true
+}
+
+// hasVerb reports whether a verb or unit belongs to something that the plan reads.
+func (r *review) hasVerb(i int) bool {
+	return slices.ContainsFunc(r.words[i].Implied, func(implied *skill.Metric) bool {
+		return slices.ContainsFunc(r.plan.Metrics, func(m *skill.Metric) bool {
+			return m == implied || overlap(m.Leaves, implied.Leaves) || m.Formula == nil && m.Table == implied.Table
+		})
+	})
+}
+
+// hasDimension requires a grouping after "each" or "which". Otherwise any use will do, and an entity may be a mere noun.
+func (r *review) hasDimension(i int) bool {
+	w, opener := r.words[i], r.at(r.past(i, -1, "counter"))
+	if w.Dimensions == nil {
+		return false
+	}
+	named := func(name string) bool { return r.means(w, name) }
+	grouped := slices.ContainsFunc(slices.Concat(r.q.By, r.q.Show), named)
+	switch {
+	case grouped:
+		return !(opener.is("each") && r.has("average") && r.q.Average == "" && !r.isMean()) // the average over the groups
+	case w.is("metric"):
+		return false
+	case opener.is("each", "by", "which") && !opener.is("show"):
+		return w.is("entity") && r.at(r.past(i, +1, "located")).is("dimension") || opener.is("by") && r.at(i+1).is("value")
+	}
+	return w.is("entity") || slices.ContainsFunc(r.q.AllFilters(), func(f metric.Filter) bool { return named(f.Name) }) ||
+		opener.is("all", "whole") || r.at(i+1).is("stop") && r.at(i+2).is("dimension") && r.at(i+1).Text == "("
+}
+
+// means reports whether w may stand for the named dimension: its own, or one that reads the same column, as a customer's city does.
+func (r *review) means(w word, name string) bool {
+	d := r.Model.Dimension(name)
+	return d != nil && slices.ContainsFunc(w.Dimensions, func(said *skill.Dimension) bool {
+		return said == d || r.has("entity") && said.SharesColumn(d)
+	})
+}
+
+func (r *review) hasValue(v link.Value, negated bool) bool {
+	members, filtered := v.Dimension.Stored(v.Value), false
+	for _, c := range slices.Concat(r.conditions(), r.plan.Assumed) {
+		if c.Dimension != v.Dimension {
+			continue
+		}
+		holds := !slices.ContainsFunc(members, func(member string) bool { return !slices.Contains(stored(c), member) })
+		if holds && (c.Op == metric.NotIn) == negated {
+			return true
+		}
+		filtered = filtered || c.Op == metric.In && !overlap(members, stored(c))
+	}
+	// 不是华东，是华南 leaves it out by naming another.
+	return negated && filtered && slices.ContainsFunc(r.words, func(w word) bool {
+		return slices.ContainsFunc(w.Values, func(other link.Value) bool { return other.Dimension == v.Dimension && other != v })
+	})
+}
+
+func (r *review) hasTerm(t *skill.Term, negated bool) bool {
+	if t.Metric == nil {
+		return slices.ContainsFunc(r.conditions(), func(c metric.Condition) bool { return c.Term == t && (c.Op == metric.NotIn) == negated })
+	}
+	op := metric.Op(t.Op)
+	if negated {
+		op = op.Negated()
+	}
+	return slices.ContainsFunc(r.q.Having, func(h metric.Threshold) bool {
+		return h.Metric == t.Metric.Name && h.Op == op && number(h.Value).Equal(number(t.Value))
+	})
+}
+
+// negation returns the place of the word that negates name i or the list that it is in, or -1.
+// A negated verb does not reach a name: those who 没买 one thing are not the sales of the others.
+func (r *review) negation(i int) int {
+	listed := []string{"value", "term", "dimension", "and", "plus", "tail", "this", "counter"}
+	if j := r.past(i, -1, append(listed, "prep", "from", "be")...); r.at(j).is("not", "un") && !r.isAfterthought(j) {
+		return j
+	}
+	if j := r.past(i, +1, listed...); r.at(j).is("except") || r.isAfterthought(j) {
+		return j
+	}
+	return -1
+}
+
+// isAfterthought reports whether word i negates what came before it: 抖音的不要.
+func (r *review) isAfterthought(i int) bool {
+	return r.at(i).is("not") && !r.at(r.past(i, +1, "prep", "from", "be")).is(names...)
+}
+
+// hasNegation requires only that the word negate some name, which has its own demand.
+func (r *review) hasNegation(i int) bool {
+	for j, w := range r.words {
+		closes := r.words[i].is("except") && r.past(j, +1, "value", "term", "dimension", "and", "tail") == i // 除了…以外
+		if (r.negation(j) == i || closes) && (w.is("value", "term") || r.last != nil && w.is("metric", "dimension")) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasFocus requires that 它 be the rows that the last answer chose.
+func (r *review) hasFocus(int) bool {
+	return r.last == nil || !slices.ContainsFunc(r.last.Focus, func(focus metric.Filter) bool {
+		return !slices.ContainsFunc(r.q.AllFilters(), func(f metric.Filter) bool { return sameFilter(f, focus) })
+	})
+}
+
+func sameFilter(a, b metric.Filter) bool {
+	return a.Name == b.Name && a.Op == b.Op && slices.Equal(slices.Sorted(slices.Values(a.Values)), slices.Sorted(slices.Values(b.Values)))
+}
+
+// forgotten returns the parts of the last query that a follow-up dropped without a word about them.
+func (r *review) forgotten() (objections []objection) {
+	if r.last == nil || r.has("metric", "verb") && !r.has("then", "ne", "instead", "also", "that", "it") && r.has("period") {
+		return nil
+	}
+	last, follows := r.last.Query, !r.has("metric", "verb") || r.has("ne", "instead", "also", "that", "it")
+	forget := func(lost bool, part string) {
+		if lost {
+			objections = append(objections, objection{Kind: "forgotten", Word: part})
+		}
+	}
+	forget(last.Period != "" && r.q.Period == "" && !r.has("now", "ever", "sofar", "any", "all") && !r.plan.Period.End.After(r.plan.Period.Start), "period")
+	if !follows {
+		return objections
+	}
+	for _, f := range last.Filters {
+		kept := slices.Contains(r.q.By, f.Name) || slices.ContainsFunc(r.q.AllFilters(), func(now metric.Filter) bool { return now.Name == f.Name })
+		forget(!kept && !r.has("any", "all", "whole", "not") && !(r.has("value") && r.has("instead", "ne")), r.label(f.Name))
+	}
+	regroups := r.has("dimension", "value", "together", "total", "it", "unit", "grain", "trend")
+	forget(last.By != nil && r.q.By == nil && !regroups, "by")
+	forget(last.Grain != "" && r.q.Grain == "" && !regroups, "grain")
+	forget(last.Limit > 0 && r.q.Limit == 0 && !regroups && !r.has("all"), "limit")
+	forget(last.Having != nil && r.q.Having == nil && !regroups && !r.has("all"), "having")
+	return objections
+}

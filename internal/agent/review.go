@@ -1,0 +1,79 @@
+package agent
+
+import (
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"wenshu/internal/metric"
+)
+
+// review holds a plan up to a sentence. Each word must have left its mark on the
+// plan (missing_*.go), and each part of the plan must have been asked for (unasked.go).
+// It knows less grammar than the direct reader, so it accepts any order of words.
+type review struct {
+	*question
+	sentence
+	plan *metric.Plan
+	q    metric.Query // of the plan
+	when timing
+}
+
+// demands lists what each kind of word asks of a plan, and the objection if it is
+// not met. A word with several tags is held to the first demand that fits.
+var demands = []struct {
+	tags []string
+	met  func(r *review, i int) bool
+	kind string
+}{
+	{[]string{"period"}, (*review).hasPeriod, "period"},
+	{[]string{"metric", "value", "term", "dimension"}, (*review).hasName, "name"},
+	{[]string{"verb"}, (*review).hasVerb, "verb"},
+	{[]string{"number"}, (*review).hasNumber, "number"},
+	{negations, (*review).hasNegation, "negation"},
+	{bounds, (*review).hasThreshold, "threshold"},
+	{comparisons, (*review).hasComparison, "comparison"},
+	{[]string{"than"}, (*review).hasSides, "comparison"},
+	{changes, (*review).hasChange, "comparison"},
+	{shares, (*review).hasShare, "share"},
+	{ranks, (*review).hasRank, "rank"},
+	{orders, (*review).hasOrder, "rank"},
+	{[]string{"unit", "grain", "trend"}, (*review).hasGrain, "grain"},
+	{[]string{"mean", "average"}, (*review).hasAverage, "average"},
+	{[]string{"running", "weekend", "weekdays", "end"}, (*review).hasDays, "days"},
+	{[]string{"it"}, (*review).hasFocus, "focus"},
+	{[]string{"howmuch", "numberof", "count", "together"}, (*review).answers, "groups"},
+}
+
+// review returns the objections to a plan for s.
+func (q *question) review(s sentence, plan *metric.Plan) (objections []objection) {
+	r := &review{question: q, sentence: s, plan: plan, q: plan.Query}
+	r.when = r.timing()
+	for i, w := range s.words {
+		for _, d := range demands {
+			if w.is(d.tags...) {
+				if !d.met(r, i) {
+					objections = append(objections, objection{Kind: d.kind, Word: w.Text})
+				}
+				break
+			}
+		}
+	}
+	return slices.Concat(objections, r.forgotten(), r.unasked())
+}
+
+// conditions returns the filters of the plan and of its share.
+func (r *review) conditions() []metric.Condition { return slices.Concat(r.plan.Filters, r.plan.Parts) }
+
+// number returns the decimal that text holds, or zero.
+func number(text string) decimal.Decimal {
+	const longest = 40
+	if len(text) > longest {
+		return decimal.Zero
+	}
+	n, err := decimal.NewFromString(text)
+	if err != nil || n.Exponent() > longest || n.Exponent() < -longest {
+		return decimal.Zero
+	}
+	return n
+}

@@ -1,0 +1,211 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"wenshu/internal/link"
+	"wenshu/internal/metric"
+	"wenshu/internal/skill"
+)
+
+// sentence is a question as the checks see it: the linker's spans and the unknown
+// phrases between them, less politeness and particles.
+type sentence struct {
+	text   string
+	words  []word
+	direct *metric.Query // what the direct reader makes of it, or nil
+}
+
+// word is a span or an unknown phrase. Beside those of function words, its tags are
+// period, metric, dimension, entity, value, term, number and verb (a verb or unit
+// of some metric); unknown, and binding if it cannot be left out; and beyond.
+type word struct {
+	link.Span
+	start, end int
+	strange    string // of an unknown phrase: its parts that are no function word
+}
+
+// The kinds of word, by their tags.
+var (
+	names        = []string{"metric", "dimension", "value", "term", "verb"}
+	negations    = []string{"not", "un", "except"}
+	bounds       = []string{"gt", "ge", "lt", "le", "orabove", "orbelow"}
+	comparisons  = []string{"compare", "step", "prior"}
+	changes      = []string{"rise", "fall", "change", "rate"}
+	shares       = []string{"share", "takes"}
+	superlatives = []string{"highest", "lowest", "best", "worst", "fastest"}
+	ranks        = append([]string{"top", "bottom", "nth"}, superlatives...)
+	orders       = []string{"ranking", "ascending", "descending"}
+)
+
+func (w word) is(tags ...string) bool {
+	return slices.ContainsFunc(w.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+}
+
+// slight reports whether w is a single character, which may be a piece of some longer word.
+func (w word) slight() bool { return utf8.RuneCountInString(w.Text) == 1 && hasHan(w.Text) }
+
+// at returns word i, or a stop beyond either end.
+func (s sentence) at(i int) word {
+	if i < 0 || i >= len(s.words) {
+		return word{Span: link.Span{Tags: []string{"stop"}}}
+	}
+	return s.words[i]
+}
+
+// past returns the place of the nearest word to i, in direction +1 or -1, that has none of the tags.
+func (s sentence) past(i, direction int, tags ...string) int {
+	for i += direction; 0 <= i && i < len(s.words) && s.words[i].is(tags...); {
+		i += direction
+	}
+	return i
+}
+
+func (s sentence) all(tags ...string) []word {
+	return slices.DeleteFunc(slices.Clone(s.words), func(w word) bool { return !w.is(tags...) })
+}
+
+func (s sentence) has(tags ...string) bool {
+	return slices.ContainsFunc(s.words, func(w word) bool { return w.is(tags...) })
+}
+
+// without returns the text with some of its words blanked.
+func (s sentence) without(words []word) string {
+	text := []byte(s.text)
+	for _, w := range words {
+		copy(text[w.start:], strings.Repeat(" ", w.end-w.start))
+	}
+	return string(text)
+}
+
+// normalize folds text as the linker does the text of a span.
+func normalize(text string) string {
+	return strings.ReplaceAll(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " "), "’", "'")
+}
+
+// newSentence lays the reading of a text over it.
+func newSentence(text string, reading link.Reading) sentence {
+	s := sentence{text: normalize(text), direct: reading.Query}
+	at := 0
+	gap := func(end int) {
+		if text := strings.TrimSpace(s.text[at:end]); text != "" {
+			start := at + strings.Index(s.text[at:], text)
+			s.words = append(s.words, word{link.Span{Text: text, Tags: []string{"unknown"}}, start, start + len(text), text})
+		}
+	}
+	for _, span := range reading.Spans {
+		if start := find(s.text, span.Text, at); start >= 0 {
+			gap(start)
+			at = start + len(span.Text)
+			s.words = append(s.words, word{tagged(span), start, at, ""})
+		}
+	}
+	gap(len(s.text))
+	s.markBeyond()
+	s.markQuestions()
+	s.joinUnknown()
+	for i, w := range s.words {
+		if w.is("unknown") && s.binds(i) {
+			s.words[i].Tags = []string{"unknown", "binding"}
+		}
+	}
+	s.words = slices.DeleteFunc(s.words, func(w word) bool { return w.is("ignore", "of") && !w.is(names...) })
+	return s
+}
+
+// find returns where part first stands in text, from an offset on and not within a Latin word; or -1.
+func find(text, part string, from int) int {
+	within := func(i int) bool {
+		before, _ := utf8.DecodeLastRuneInString(text[:i])
+		after, _ := utf8.DecodeRuneInString(text[i:])
+		return unicode.Is(unicode.Latin, before) && unicode.Is(unicode.Latin, after)
+	}
+	for ; part != "" && from < len(text); from++ {
+		if strings.HasPrefix(text[from:], part) && !within(from) && !within(from+len(part)) {
+			return from
+		}
+	}
+	return -1
+}
+
+func tagged(s link.Span) link.Span {
+	entity := slices.ContainsFunc(s.Dimensions, func(d *skill.Dimension) bool { return d.Entity != nil })
+	verb := s.Implied != nil && s.Tags == nil && s.Dimensions == nil && s.Metrics == nil
+	s.Tags = slices.Clone(s.Tags)
+	for tag, has := range map[string]bool{
+		"period": s.Period != nil, "metric": s.Metrics != nil, "dimension": s.Dimensions != nil, "entity": entity,
+		"value": s.Values != nil, "term": s.Terms != nil, "number": s.Number != "" && s.Period == nil, "verb": verb,
+	} {
+		if has {
+			s.Tags = append(s.Tags, tag)
+		}
+	}
+	return s
+}
+
+// join makes one word of those from i to j.
+func (s *sentence) join(i, j int, tag string) {
+	start, end := s.words[i].start, s.words[j].end
+	joined := word{Span: link.Span{Text: s.text[start:end], Tags: []string{tag}}, start: start, end: end}
+	for _, w := range s.words[i : j+1] {
+		joined.strange += w.strange
+	}
+	s.words = slices.Replace(s.words, i, j+1, joined)
+}
+
+// markBeyond finds the words that no query expresses, unless a skill has them in a name.
+func (s *sentence) markBeyond() {
+	for _, found := range patterns()["beyond"].FindAllStringIndex(s.text, -1) {
+		i := slices.IndexFunc(s.words, func(w word) bool { return w.end > found[0] })
+		j := slices.IndexFunc(s.words, func(w word) bool { return w.end >= found[1] })
+		if i != j || !s.words[i].is(names...) {
+			s.join(i, j, "beyond")
+		}
+	}
+}
+
+// markQuestions takes the negation in 高不高 and 有没有 for the question that it is.
+func (s *sentence) markQuestions() {
+	for i, w := range s.words {
+		before, _ := utf8.DecodeLastRuneInString(s.text[:w.start])
+		if w.is("un", "not") && hasHan(w.Text) && !s.at(i+1).is(names...) && asksWhether(string(before)+s.text[w.start:]) {
+			s.words[i].Tags = []string{"whether"}
+		}
+	}
+}
+
+func asksWhether(text string) bool {
+	r := []rune(text)
+	return len(r) > 2 && r[0] == r[2] && (r[1] == '不' || r[1] == '没')
+}
+
+// joinUnknown grows each unknown phrase over the pieces of it that happen to be function words, as 额 is in 大额.
+func (s *sentence) joinUnknown() {
+	for i := 0; i < len(s.words); i++ {
+		for s.at(i).is("unknown") {
+			next := s.at(i + 1)
+			bridges := utf8.RuneCountInString(next.Text) == 1 && !next.is("stop", "of", "value") && s.at(i+2).is("unknown")
+			if next.is("unknown") || bridges || s.isPiece(i+1) && (!next.is("show") || s.at(i+2).is("of")) {
+				s.join(i, i+1, "unknown")
+			} else if s.isPiece(i-1) && !s.at(i-1).is("prep", "from", "origin", "show", "that") {
+				s.join(i-1, i, "unknown")
+				i--
+			} else {
+				break
+			}
+		}
+	}
+}
+
+// isPiece reports whether word i is a character that does no work where it stands.
+func (s sentence) isPiece(i int) bool {
+	w := s.at(i)
+	works := w.is("of", "stop", "ignore", "be", "and", "each", "by", "un", "not", "howmuch", "money", "than", "takes", "ne", "it", "which") ||
+		w.is("number") && w.Text != "一" || w.is(ranks...) && s.at(i+1).is("number") || w.is("unit", "counter") && s.at(i-1).is("each", "by", "which", "number")
+	return w.slight() && !works && !w.is(names...) && !w.is("period")
+}
