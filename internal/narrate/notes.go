@@ -161,7 +161,7 @@ func (w *writer) unranked() string {
 	if lead := w.lead(); lead.Role == metric.Growth || lead.Role == metric.Change {
 		names = joined([]string{names, w.name(lead)}, w.in.Pick(" or ", "或"))
 	}
-	return w.when(names != "", "anything with no %s is left out of the ranking", "%s为空的不参与排名", names)
+	return w.when(names != "", "records with no %s, if there are any, are left out of the ranking", "如有%s为空的记录，不参与排名", names)
 }
 
 // absentGroups warns that the lowest of all, those with no rows, cannot be seen.

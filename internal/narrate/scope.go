@@ -68,9 +68,10 @@ func glued(words []string) (text string) {
 }
 
 // speaksForItself reports whether a filter is clear without its dimension's
-// name: it has a few values, and none is a number or a single character.
+// name: it has a few values, none is a number or a single character, and the
+// dimension is not a role that verbs choose, such as origin or destination.
 func (w *writer) speaksForItself(c metric.Condition) bool {
-	return len(c.Values) <= maxNamed && !slices.ContainsFunc(c.Values, func(value string) bool {
+	return len(c.Values) <= maxNamed && (c.Dimension == nil || c.Dimension.Verbs == nil) && !slices.ContainsFunc(c.Values, func(value string) bool {
 		return utf8.RuneCountInString(value) < 2 || !strings.ContainsFunc(value, unicode.IsLetter)
 	})
 }
