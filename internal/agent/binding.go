@@ -1,0 +1,72 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// An unknown phrase binds if it stands just before, or just after, a word with one of these tags.
+var (
+	bindsBefore = append([]string{"of", "partitive", "except", "inside", "suffix", "versus", "takes", "share", "ne", "only", "number"}, names...)
+	bindsAfter  = []string{"prep", "from", "origin", "with", "by", "each", "only", "not", "un", "and", "of", "which", "howmuch", "than", "takes", "instead", "all", "this", "then"}
+	contents    = append([]string{"period"}, names...)
+)
+
+// binds reports whether unknown phrase i could change the answer, so that it must
+// be restated and cannot be left out. Nothing is known of its meaning, so its place
+// decides: beside a name or a period it may narrow them, after a preposition it
+// may be a value, and within the question proper it may say what is counted. What
+// is left is the chatter around a question. The sentence still has its particles.
+func (s sentence) binds(i int) bool {
+	w, before, after := s.words[i], s.at(s.past(i, -1, "ignore")), s.at(i+1)
+	rest := strings.TrimSpace(patterns()["idle"].ReplaceAllString(withoutWhether(w.Text), ""))
+	// The 都 of 都市客户 is not the adverb, and "business customers" are only some.
+	qualifies := after.is("dimension", "of") && (rest != "" || w.slight() || !hasHan(w.Text)) && !s.at(i-1).is("ignore")
+	isStrange := func(r rune) bool {
+		return strings.ContainsRune(w.strange, r) && (unicode.IsLetter(r) || unicode.IsNumber(r))
+	}
+	switch {
+	case !strings.ContainsFunc(w.Text, isStrange): // marks and emoji
+		return false
+	case patterns()["logic"].MatchString(rest) || strings.HasSuffix(rest, "est") || strings.ContainsFunc(rest, unicode.IsDigit):
+		return true
+	case !strings.ContainsFunc(rest, isStrange) && !qualifies:
+		return false
+	case slices.ContainsFunc(lists()["briefly"], func(ending string) bool { return after.Text == ending || strings.HasSuffix(w.Text, ending) }):
+		return false
+	case after.is(bindsBefore...), s.at(i - 1).is(names...), before.is(bindsAfter...) && (before.is("which") || !before.is("show")):
+		return true
+	case before.is("period") && (len(s.all("period")) == 1 || s.clauseHas(i, -1, names) || s.clauseHas(i, +1, names)), !s.has(contents...):
+		return true
+	case s.at(i-1).is("stop") && after.is("stop"): // a short clause is an afterthought, not chatter
+		return utf8.RuneCountInString(w.Text) <= 4 || !hasHan(w.Text) && strings.Count(w.Text, " ") < 2
+	case !hasHan(w.Text): // English opens with its verb
+		return s.clauseHas(i, -1, contents) || after.is("and") && !strings.Contains(w.Text, " ")
+	case after.is("period", "and", "each"): // the subject, unless a 请 makes it a verb
+		return !s.at(i-1).is("ignore") || s.clauseHas(i, -1, contents)
+	}
+	return s.clauseHas(i, +1, contents) && (s.clauseHas(i, -1, contents) || s.at(s.past(i, +1, "ignore")).is("howmuch"))
+}
+
+// clauseHas reports whether a word with one of the tags lies in a direction from i, before any stop.
+func (s sentence) clauseHas(i, direction int, tags []string) bool {
+	for i += direction; !s.at(i).is("stop"); i += direction {
+		if s.at(i).is(tags...) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutWhether drops each 大不大 from text.
+func withoutWhether(text string) string {
+	runes := []rune(text)
+	for i := 0; i+2 < len(runes); i++ {
+		if asksWhether(string(runes[i : i+3])) {
+			runes = slices.Delete(runes, i, i+3)
+		}
+	}
+	return string(runes)
+}

@@ -14,26 +14,36 @@ type question struct {
 	last *link.Turn // the turn that it may follow on from, or nil
 }
 
+// newQuestion places a question in its conversation. After a turn that has no query, a
+// fragment is read together with that turn's question, and a whole question keeps its period.
 func newQuestion(r Request) *question {
 	r.History = r.History[max(0, len(r.History)-maxHistory):]
 	q := &question{Request: r, sentence: newSentence(r.Question, r.Reading)}
-	// A reply to a clarification is read after the question that it completes. A whole question starts afresh.
-	text, turns := r.Question, r.History
-	whole := q.has("metric", "verb") && q.has("period", "value", "each", "by", "howmuch")
-	for ; !whole && len(turns) > 0 && turns[len(turns)-1].asksBack(); turns = turns[:len(turns)-1] {
-		text = turns[len(turns)-1].Question + ", " + text
+	if len(r.History) == 0 {
+		return q
 	}
-	if n := len(turns); n > 0 && turns[n-1].Query != nil && !turns[n-1].asksBack() {
-		q.last = &link.Turn{Query: turns[n-1].Query, Focus: turns[n-1].Focus}
+	askedBack := r.History[len(r.History)-1].Reply != ""
+	whole := q.has("metric", "verb") && !q.has("ne", "instead") && (!askedBack || q.has("period", "value", "dimension", "howmuch"))
+	text := r.Question
+	for _, e := range slices.Backward(r.History) {
+		if e.Query != nil {
+			q.last = &link.Turn{Query: e.Query, Focus: e.Focus}
+			break
+		}
+		if whole {
+			if periods := q.read(e.Question).all("period"); len(periods) == 1 {
+				q.last = &link.Turn{Query: &metric.Query{Period: periods[0].Text}}
+			}
+			break
+		}
+		if text = e.Question + ", " + text; e.Reply == "" { // only clarifications chain
+			break
+		}
 	}
-	if len(turns) < len(r.History) {
-		q.Reading = q.Linker.Read(text, q.Now, q.last)
-		q.sentence = newSentence(text, q.Reading)
-	}
+	q.Reading = q.Linker.Read(text, q.Now, q.last)
+	q.sentence = newSentence(text, q.Reading)
 	return q
 }
-
-func (e Exchange) asksBack() bool { return e.Reply != "" && e.Query == nil }
 
 // read reads another wording of the question, or of a part of it.
 func (q *question) read(text string) sentence {
@@ -42,7 +52,7 @@ func (q *question) read(text string) sentence {
 
 // earlier reports whether the query of some earlier turn passes a test.
 func (q *question) earlier(test func(metric.Query) bool) bool {
-	return slices.ContainsFunc(q.History, func(e Exchange) bool { return e.Query != nil && test(*e.Query) })
+	return q.last != nil && test(*q.last.Query) || slices.ContainsFunc(q.History, func(e Exchange) bool { return e.Query != nil && test(*e.Query) })
 }
 
 func (q *question) compile(query metric.Query) (*metric.Plan, error) {

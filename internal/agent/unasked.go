@@ -113,6 +113,16 @@ func (r *review) asksFilter(c metric.Condition) bool {
 			}
 		}
 	}
+	for _, e := range r.History {
+		if e.Query != nil {
+			continue
+		}
+		for _, w := range r.read(e.Question).all("value") {
+			if i := slices.IndexFunc(w.Values, func(v link.Value) bool { return v.Dimension == c.Dimension }); i >= 0 {
+				asked = append(asked, w.Values[i].Value)
+			}
+		}
+	}
 	for _, value := range c.Values {
 		if slices.ContainsFunc(r.all("unknown", "number"), func(w word) bool { return r.quoted(value, w) }) && (c.Op == metric.In || r.has(negations...)) {
 			asked = append(asked, value)
