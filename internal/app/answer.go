@@ -83,7 +83,7 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 		Query any `json:"query"`
 		Chart any `json:"chart"`
 	}{fields(a), object(a.Query), object(a.Chart)})
-	return text.Bytes(), err
+	return bytes.TrimSpace(text.Bytes()), err
 }
 
 func object[T any](value *T) any {

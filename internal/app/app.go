@@ -21,6 +21,8 @@ import (
 	"wenshu/internal/table"
 )
 
+const stateDir = ".wenshu"
+
 // App is an open project. It is safe for concurrent use.
 type App struct {
 	project *project.Project
@@ -73,7 +75,7 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 	a.door = query.New(sources...)
 	err := problems.Err()
 	if err == nil && !options.Ephemeral {
-		a.store, a.unsaved = store.Open(ctx, filepath.Join(p.Dir, ".wenshu"))
+		a.store, a.unsaved = store.Open(ctx, filepath.Join(p.Dir, stateDir))
 	}
 	if err == nil && a.store == nil {
 		a.store, err = store.Open(ctx, "")

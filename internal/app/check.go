@@ -44,8 +44,10 @@ func (a *App) Check(ctx context.Context) Report {
 		a.checkWords(link.New(model, a.project.Calendar, values), values, &report)
 	}
 	a.checkModel(ctx, &report)
-	if a.unsaved != nil {
-		report.Warnings.Add(fault.Place{File: ".wenshu"}, a.unsaved)
+	if state := (fault.Place{File: stateDir}); a.unsaved != nil {
+		report.Warnings.Add(state, a.unsaved)
+	} else if err := a.store.Verify(ctx); err != nil {
+		report.Problems.Add(state, err)
 	}
 	return report
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,7 +56,12 @@ func (c *cli) evalCommand() *cobra.Command {
 }
 
 func (c *cli) evaluate(ctx context.Context, name string) (*eval.Report, error) {
-	cases, err := eval.Read(name)
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fault.New(fault.BadCases, "cannot read the cases: %v", "无法读取用例：%v", err)
+	}
+	defer file.Close()
+	cases, err := eval.Read(name, file)
 	if err != nil {
 		return nil, err
 	}

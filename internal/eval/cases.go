@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -30,9 +31,9 @@ type Case struct {
 }
 
 // Read reads a file of at least one case, one JSON object a line, and reports the lines that are bad.
-func Read(name string) ([]Case, error) {
+func Read(name string, r io.Reader) ([]Case, error) {
 	var problems fault.Problems
-	text, _ := yamlfile.ReadText("", name, &problems)
+	text, _ := yamlfile.Read(name, r, &problems)
 	var cases []Case
 	at := fault.Place{File: name}
 	for line := range strings.Lines(text) {

@@ -35,11 +35,19 @@ type Problems []Problem
 // Add records err at a place.
 func (ps *Problems) Add(at Place, err error) { *ps = append(*ps, Problem{at, From(err)}) }
 
-// Addf records a message, formatted as by [lang.Textf], and returns its error.
-func (ps *Problems) Addf(at Place, en, zh string, args ...any) *Error {
+// Addf records a message, formatted as by [lang.Textf].
+func (ps *Problems) Addf(at Place, en, zh string, args ...any) *Recorded {
 	err := New(BadProject, en, zh, args...)
 	ps.Add(at, err)
-	return err
+	return (*Recorded)(err)
+}
+
+// Recorded is an Error that is in a list. It is no error itself, since nothing is left to handle.
+type Recorded Error
+
+// Suggest is as [Error.Suggest].
+func (r *Recorded) Suggest(name string, known []string) *Recorded {
+	return (*Recorded)((*Error)(r).Suggest(name, known))
 }
 
 // In lists the problems in l, one a line, in the order of their places.

@@ -96,10 +96,24 @@ func (s *Store) fail(err error) error {
 	case errors.Is(err, context.Canceled):
 		return fault.New(fault.Cancelled, "cancelled while waiting for %s", "等待 %s 时已取消", s.path).Because(err)
 	case isSQLite && (e.Code()&primary == sqlite3.SQLITE_CORRUPT || e.Code()&primary == sqlite3.SQLITE_NOTADB):
-		return fault.New(fault.Storage, "%s is damaged; move it away, and a new one will be made", "%s 已损坏；把它移走后会自动新建", s.path).Because(err)
+		return s.damaged(err)
 	}
 	return fault.New(fault.Storage, "cannot use %s: %v; check that its folder is writable and has space",
 		"无法使用 %s：%v；请确认该目录可写且有空间", s.path, err).Because(err)
+}
+
+func (s *Store) damaged(cause error) error {
+	return fault.New(fault.Storage, "%s is damaged; move it away, and a new one will be made", "%s 已损坏；把它移走后会自动新建", s.path).Because(cause)
+}
+
+// Verify reads the whole file, and reports damage that Open does not meet.
+func (s *Store) Verify(ctx context.Context) error {
+	var verdict string
+	err := s.db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict)
+	if err == nil && verdict != "ok" {
+		return s.damaged(errors.New(verdict))
+	}
+	return s.fail(err)
 }
 
 // Close closes the file.

@@ -33,16 +33,23 @@ func Text(r io.Reader) io.Reader {
 
 // ReadText returns the text of the file name in dir: UTF-8, or UTF-16 with a byte order mark.
 func ReadText(dir, name string, problems *fault.Problems) (text string, ok bool) {
-	at := fault.Place{File: name}
-	var data []byte
 	file, err := os.Open(filepath.Join(dir, name))
-	if err == nil {
-		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(Text(file), MaxBytes+1))
-	}
-	switch {
+	switch at := (fault.Place{File: name}); {
 	case errors.Is(err, fs.ErrNotExist):
 		problems.Addf(at, "the file is missing", "缺少该文件")
+	case err != nil:
+		problems.Addf(at, "cannot open the file: %v", "无法打开文件：%v", err)
+	default:
+		defer file.Close()
+		return Read(name, file, problems)
+	}
+	return "", false
+}
+
+// Read is like ReadText, for a file that is open.
+func Read(name string, r io.Reader, problems *fault.Problems) (text string, ok bool) {
+	data, err := io.ReadAll(io.LimitReader(Text(r), MaxBytes+1))
+	switch at := (fault.Place{File: name}); {
 	case err != nil:
 		problems.Addf(at, "cannot read the file: %v", "无法读取文件：%v", err)
 	case len(data) > MaxBytes:

@@ -1,0 +1,6 @@
+sources:
+  shop:
+    url: ${SHOP_URL}
+    max_rows: 100
+calendar:
+  data_through: yesterday

@@ -1,0 +1,119 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"wenshu/internal/app/apptest"
+	"wenshu/internal/eval"
+	"wenshu/internal/llm/llmtest"
+	"wenshu/internal/testdb"
+)
+
+// accept requires that none of a file's cases is wrong, and three in four are right.
+func accept(t *testing.T, p *apptest.Project, cases string) {
+	o := run(t, p, "", "eval", "--min-right", "0.75", "--max-wrong", "0", cases)
+	if o.status != 0 {
+		t.Fatalf("%s%s", o.out, o.err)
+	}
+	t.Log(strings.TrimSpace(o.out[strings.LastIndex(o.out, "\n\n"):]))
+}
+
+func TestRetailCasesOnDemoData(t *testing.T) {
+	cases, err := os.ReadFile("../../examples/retail/cases.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Only PostgreSQL names a function's column after its alias.
+	portable := strings.ReplaceAll(string(cases), "INTERVAL '1 day') d ", "INTERVAL '1 day') g(d) ")
+	for _, engine := range []string{"postgres", "duckdb"} {
+		t.Run(engine, func(t *testing.T) {
+			p := apptest.Retail(t, apptest.Demo(t, engine))
+			accept(t, p, p.Write("cases.jsonl", portable))
+		})
+	}
+}
+
+func TestRetailCasesWithStoredRows(t *testing.T) {
+	cases := filepath.Join(testdb.Datasets(t), "retail", "cases.jsonl")
+	url := testdb.Postgres(t)
+	testdb.LoadRetail(t, url)
+	accept(t, apptest.Retail(t, url), cases)
+}
+
+func writeCases(p *apptest.Project, cases ...string) string {
+	var text strings.Builder
+	for _, c := range cases {
+		text.WriteString(`{"now": "2026-03-18T10:00:00+08:00", ` + c + "}\n")
+	}
+	return p.Write("cases.jsonl", text.String())
+}
+
+func TestEvalCountsWrongApartFromUnanswered(t *testing.T) {
+	p := shop(t)
+	file := writeCases(p,
+		`"kind": "a", "question": "上个月销售额", "rows": [[123.6]]`,
+		`"kind": "a", "question": "上个月各大区销售额", "sql": "SELECT 3.5, '华南' UNION ALL SELECT 120.1, '华东'"`,
+		`"kind": "a", "question": "华南呢", "history": ["上个月销售额"], "rows": [[3.5]]`,
+		`"kind": "a", "question": "2019年销售额", "sql": "SELECT sum(amount) FROM sales WHERE sold_on < '2020-01-01'"`,
+		`"kind": "a", "question": "销售额同比", "expect": "clarify"`,
+		`"kind": "b", "id": "off", "question": "上个月销售额", "rows": [[123.61]]`,
+		`"kind": "b", "id": "rash", "question": "上个月销售额", "expect": "decline"`,
+		`"kind": "b", "id": "timid", "question": "销售额同比", "rows": [[1]]`,
+		`"kind": "b", "id": "stuck", "question": "讲个笑话", "expect": "decline"`)
+
+	o := run(t, p, "", "eval", file)
+	holds(t, o.out, "wrong off [b] 上个月销售额", `got:      [["123.60"]]`, "expected: rows [[123.61]]", "wrong rash", "unanswered timid", "unanswered stuck",
+		"5 of 9 right (55.6%), 2 wrong, 2 unanswered")
+	holds(t, o.err, "below the threshold")
+	for flags, want := range map[string]int{"": 1, "--max-wrong 2": 0, "--max-wrong 2 --min-right 0.55": 0, "--max-wrong 2 --min-right 0.56": 1} {
+		if o := run(t, p, "", append(strings.Fields("eval "+flags), file)...); o.status != want {
+			t.Errorf("%q: exit %d", flags, o.status)
+		}
+	}
+
+	report := decode[eval.Report](t, run(t, p, "", "eval", "--json", file).out)
+	var got []eval.Tally
+	for _, tally := range slices.Concat(report.Kinds, report.Routes) {
+		tally.MedianMS, tally.P95MS = 0, 0
+		got = append(got, tally)
+	}
+	want := []eval.Tally{
+		{Name: "a", Cases: 5, Right: 5}, {Name: "b", Cases: 4, Wrong: 2, Unanswered: 2},
+		{Name: "direct", Cases: 8, Right: 5, Wrong: 2, Unanswered: 1}, {Name: "none", Cases: 1, Unanswered: 1},
+	}
+	if !slices.Equal(got, want) || len(report.Failures) != 4 {
+		t.Errorf("got %+v and %d failures", got, len(report.Failures))
+	}
+	if _, err := os.Stat(filepath.Join(p.Dir, ".wenshu")); err == nil {
+		t.Error("eval wrote into the project")
+	}
+}
+
+func TestEvalCountsCallsAndTokens(t *testing.T) {
+	p := shop(t)
+	p.UseModel(llmtest.New(t, llmtest.Call("decline", `{"reason":"这与数据无关。"}`)).Config())
+	total := decode[eval.Report](t, run(t, p, "", "eval", "--json", writeCases(p, `"question": "讲个笑话", "expect": "decline"`)).out).Total
+	if total.Right != 1 || total.Calls != 1 || total.Tokens != llmtest.PromptTokens+llmtest.CompletionTokens {
+		t.Errorf("%+v", total)
+	}
+}
+
+func TestEvalGivesNoScoreThatWouldMislead(t *testing.T) {
+	p := shop(t)
+	expect := func(c, want string) {
+		t.Helper()
+		if o := run(t, p, "", "eval", writeCases(p, `"id": "x", "question": "revenue", `+c)); o.status != 1 || o.out != "" || !strings.Contains(o.err, want) {
+			t.Errorf("%s: %+v", c, o)
+		}
+	}
+	expect(`"sql": "SELECT nothing"`, "x: the reference SQL failed")
+	expect(`"sql": "DELETE FROM sales"`, "x: the reference SQL failed")
+	expect(`"sql": "SELECT * FROM range(101)"`, "max_rows")
+	expect(`"sql": "SELECT 1", "source": "shoq"`, "did you mean shop?")
+	p.Vars["SHOP_URL"] = "duckdb:gone.duckdb"
+	expect(`"rows": []`, "does not exist")
+}
