@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,16 +26,20 @@ func (s sentence) binds(i int) bool {
 	// The 都 of 都市客户 is not the adverb, and "business customers" are only some.
 	qualifies := after.is("dimension", "of") && (rest != "" || w.slight() || !hasHan(w.Text)) && !s.at(i-1).is("ignore")
 	isStrange := func(r rune) bool {
-		return strings.ContainsRune(w.strange, r) && (unicode.IsLetter(r) || unicode.IsNumber(r))
+		return strings.ContainsRune(cmp.Or(w.strange, w.Text), r) && (unicode.IsLetter(r) || unicode.IsNumber(r))
 	}
 	switch {
 	case !strings.ContainsFunc(w.Text, isStrange): // marks and emoji
+		return false
+	case s.isRemark(i):
 		return false
 	case patterns()["logic"].MatchString(rest) || strings.HasSuffix(rest, "est") || strings.ContainsFunc(rest, unicode.IsDigit):
 		return true
 	case !strings.ContainsFunc(rest, isStrange) && !qualifies:
 		return false
 	case slices.ContainsFunc(lists()["briefly"], func(ending string) bool { return after.Text == ending || strings.HasSuffix(w.Text, ending) }):
+		return false
+	case s.isPredicate(i):
 		return false
 	case after.is(bindsBefore...), s.at(i - 1).is(names...), before.is(bindsAfter...) && (before.is("which") || !before.is("show")):
 		return true
@@ -45,9 +50,43 @@ func (s sentence) binds(i int) bool {
 	case !hasHan(w.Text): // English opens with its verb
 		return s.clauseHas(i, -1, contents) || after.is("and") && !strings.Contains(w.Text, " ")
 	case after.is("period", "and", "each"): // the subject, unless a 请 makes it a verb
-		return !s.at(i-1).is("ignore") || s.clauseHas(i, -1, contents)
+		return !s.at(i-1).is("ignore") && !w.slight() || s.clauseHas(i, -1, contents)
 	}
 	return s.clauseHas(i, +1, contents) && (s.clauseHas(i, -1, contents) || s.at(s.past(i, +1, "ignore")).is("howmuch"))
+}
+
+// isRemark reports whether phrase i is in a clause of its own, said by or to someone: 我记不清了.
+func (s sentence) isRemark(i int) bool {
+	asks := append([]string{"of", "by", "only", "not", "except", "instead", "number", "howmuch", "which"}, contents...)
+	return s.has(contents...) && s.clauseHas(i, -1, []string{"ignore"}) && !s.clauseHas(i, -1, asks) && !s.clauseHas(i, +1, asks) &&
+		(hasHan(s.words[i].Text) || s.at(s.past(i, -1, "ignore")).is("stop") && strings.Contains(s.words[i].Text, " "))
+}
+
+// isPredicate reports whether Chinese phrase i is what a question says of its metric: 退货率严重吗.
+// Whatever narrows a Chinese noun stands before it, so only a compound, which no particle follows, could matter.
+func (s sentence) isPredicate(i int) bool {
+	w, next := s.words[i], s.at(i+1)
+	return hasHan(w.Text) && s.clauseHas(i, -1, []string{"metric"}) && !s.clauseHas(i, +1, append([]string{"of", "number", "howmuch"}, contents...)) &&
+		!s.at(i-1).is(bindsAfter...) && (next.is("ignore", "whether") || w.slight() && next.is("show"))
+}
+
+// plain is the tags of the function words that ask nothing of a query. A tag that is new to the linker is not among them.
+var plain = strings.Fields(`ignore of stop show briefly just both be light reach still complement whether wants layout label actual
+	money amount counter percent percentof define name much several plural aligned same more low most point
+	prep partitive from origin toward inside suffix this located with and to plus cross between every per each by split apart
+	total whole all other versus which now sofar ever then ne only instead also adds that any among`)
+
+// isStray reports whether function word i has no part in a query that the review knows
+// of, yet stands where it may matter: 上午 in 昨天上午, or 线 in 一线城市.
+func (s sentence) isStray(i int) bool {
+	w := s.words[i]
+	switch {
+	case w.is(plain...), w.is("unknown"), demandOf(w) != nil, w.is("tail") && s.at(i-1).is("value"):
+		return false
+	case w.Tags == nil: // a verb that marks a dimension
+		return !s.clauseHas(i, -1, []string{"value", "dimension"}) && !s.clauseHas(i, +1, []string{"value", "dimension"})
+	}
+	return s.binds(i)
 }
 
 // clauseHas reports whether a word with one of the tags lies in a direction from i, before any stop.

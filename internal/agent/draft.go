@@ -3,62 +3,60 @@ package agent
 import (
 	"slices"
 
-	"wenshu/internal/link"
 	"wenshu/internal/metric"
 )
 
 // maxDrafts bounds the wordings that are tried for one draft.
 const maxDrafts = 400
 
-// draft returns the query that the known words suggest, for the model to confirm or correct,
-// or nil. It is the direct reader's, for the question less its unknown words and as
-// few function words as need be, and it passes the checks on the known words.
-func (q *question) draft() *call {
-	glosses := q.typo()
-	text, glosses, _ := q.restate(glosses)
-	s := q.read(text)
-	s = q.read(s.without(s.all("unknown")))
-	var spare []word
-	for i, w := range s.words {
-		if !w.is("metric", "value", "term", "period", "dimension", "beyond") || w.is("entity") && !w.is("metric") || q.isAside(s, i) {
-			spare = append(spare, w)
-		}
-	}
-	endings := []string{""}
-	if len(s.all("value")) > 1 { // values that may be meant together or one by one are shown one by one
-		endings = append(endings, " separately")
-	}
-	type choice struct {
-		dropped []word
-		next    int // in spare
-	}
-	queue := []choice{{}}
+// edit replaces a stretch of a sentence.
+type edit struct {
+	start, end int
+	text       string
+}
+
+// draft returns the query that the known words suggest, for the model to confirm or
+// correct, or nil. It is the direct reader's, for the question less its unknown words
+// and with as few edits as need be, and it passes the review of those known words.
+func (q *question) draft() *metric.Query {
+	s := q.read(q.without(q.all("unknown")))
+	edits := q.edits(s)
+	queue := [][]int{nil} // sets of edits, the smallest first
 	for n := 0; n < len(queue); n++ {
-		c := queue[n]
-		for _, ending := range endings {
-			if query := q.vetted(s, q.Linker.Read(s.without(c.dropped)+ending, q.Now, q.last)); query != nil {
-				draft := q.flatten(*query)
-				draft.Words = glosses
-				return draft
+		text, next := s.text, 0
+		for _, i := range slices.Backward(queue[n]) {
+			text, next = text[:edits[i].start]+edits[i].text+text[edits[i].end:], max(next, i+1)
+		}
+		if query := q.Linker.Read(text, q.Now, q.last).Query; query != nil {
+			if plan, err := q.compile(*query); err == nil && q.compare(s, plan) == nil {
+				return query
 			}
 		}
-		for i := c.next; i < len(spare) && len(queue) < maxDrafts; i++ {
-			queue = append(queue, choice{append(slices.Clip(c.dropped), spare[i]), i + 1})
+		for i := next; i < len(edits) && len(queue) < maxDrafts; i++ {
+			queue = append(queue, append(slices.Clip(queue[n]), i))
 		}
 	}
 	return nil
 }
 
-// vetted returns the query of a reading if it compiles and fits s.
-func (q *question) vetted(s sentence, reading link.Reading) *metric.Query {
-	if reading.Query == nil {
-		return nil
+// edits returns the changes that may make a sentence readable, in order. They drop
+// a function word or a mere noun, or supply the function word that is most often meant.
+func (q *question) edits(s sentence) (edits []edit) {
+	for i, w := range s.words {
+		if w.is("dimension") && !s.at(i-1).is("each", "by", "which", "value") {
+			edits = append(edits, edit{w.start, w.start, " each "})
+		}
+		switch {
+		case w.is("and") && s.at(i-1).is("period") && s.at(i+1).is("period"):
+			edits = append(edits, edit{w.start, w.end, " vs "})
+		case !w.is("metric", "value", "term", "period", "dimension") || w.is("entity") && !w.is("metric") || q.isAside(s, i):
+			edits = append(edits, edit{w.start, w.end, " "})
+		}
 	}
-	plan, err := q.compile(*reading.Query)
-	if err != nil || q.review(s, plan) != nil {
-		return nil
+	if len(s.all("value")) > 1 { // shown one by one, they answer either reading
+		edits = append(edits, edit{len(s.text), len(s.text), " separately"})
 	}
-	return reading.Query
+	return edits
 }
 
 // isAside reports whether word i is a time to come, in a clause that asks nothing: 明天开会要用.

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mozillazg/go-pinyin"
-
 	"wenshu/internal/link"
 	"wenshu/internal/skill"
 )
@@ -57,7 +55,7 @@ func (q *question) checkGloss(g gloss, covered []word) *objection {
 		return &objection{Kind: "vague", Word: g.Said}
 	}
 	means := q.read(g.Means)
-	if means.has("unknown", "beyond") || strings.Trim(g.Means, "?.… ") == "" {
+	if means.has("unknown", "inexpressible") || strings.Trim(g.Means, "?.… ") == "" {
 		return &objection{Kind: "vague", Word: g.Said}
 	}
 	defines := slices.ContainsFunc(means.all("metric", "term"), func(w word) bool {
@@ -72,7 +70,7 @@ func (q *question) checkGloss(g gloss, covered []word) *objection {
 			kept = defines && !w.is("entity") && w.Values[0].Dimension.Codes != nil || slices.ContainsFunc(means.words, func(m word) bool { return overlap(m.Values, w.Values) })
 		case defines, w.slight() && !w.is(negations...):
 		default:
-			kept = !slices.ContainsFunc([][]string{{"metric"}, {"term"}, {"beyond"}, negations, bounds, comparisons, shares, ranks}, func(kind []string) bool {
+			kept = !slices.ContainsFunc([][]string{{"metric"}, {"term"}, {"inexpressible"}, negations, bounds, comparisons, shares, ranks}, func(kind []string) bool {
 				return w.is(kind...) && !w.is("prep") && !means.has(kind...)
 			})
 		}
@@ -85,30 +83,4 @@ func (q *question) checkGloss(g gloss, covered []word) *objection {
 
 func overlap[T link.Value | *skill.Metric | string](a, b []T) bool {
 	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
-}
-
-// typo returns the gloss that mends a slip in the name of a metric, a dimension or a
-// comparison, or nil. Values are left alone: 宿州 sounds like 苏州, and is another city.
-func (q *question) typo() []gloss {
-	for _, text := range q.Linker.Suggest(q.text, q.Reading, q.Now) {
-		for _, w := range q.read(text).all("metric", "dimension", "compare") {
-			head, tail := text[:w.start], text[w.end:]
-			rest, ok := strings.CutPrefix(q.text, head)
-			if said, ends := strings.CutSuffix(rest, tail); ok && ends && isSlip(said, w.Text) {
-				return []gloss{{said, w.Text}}
-			}
-		}
-	}
-	return nil
-}
-
-// isSlip reports whether said, which is one edit from meant, sounds the same or is a long English word.
-func isSlip(said, meant string) bool {
-	const shortest = 6
-	a, b := []rune(said), []rune(meant)
-	if !hasHan(said) {
-		return len(b) >= shortest && len(a) >= len(b)-1 && len(a) <= len(b)+1
-	}
-	sounds := func(r rune) []string { return pinyin.SinglePinyin(r, pinyin.Args{Heteronym: true}) }
-	return slices.EqualFunc(a, b, func(x, y rune) bool { return x == y || overlap(sounds(x), sounds(y)) })
 }

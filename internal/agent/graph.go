@@ -77,7 +77,7 @@ func newGraph(chat model.ToolCallingChatModel) (compose.Runnable[*state, *state]
 
 func (s *state) prompt(context.Context) (err error) {
 	if draft := s.question.draft(); draft != nil {
-		s.draft = compact(draft)
+		s.draft = compact(s.question.flatten(*draft))
 	}
 	s.messages, err = s.question.prompt(s.draft)
 	return err
@@ -160,10 +160,10 @@ func (s *state) repair(context.Context) error {
 // the question is at fault, and not the model, code asks back or declines.
 func (s *state) concede(context.Context) error {
 	q := s.question
-	for _, kinds := range [][]string{{"beyond"}, {"unknown", "vague"}} {
+	for _, kinds := range [][]string{{"inexpressible"}, {"unknown", "vague"}} {
 		i := slices.IndexFunc(s.objections, func(o objection) bool { return slices.Contains(kinds, o.Kind) })
 		switch {
-		case i >= 0 && kinds[0] == "beyond":
+		case i >= 0 && kinds[0] == "inexpressible":
 			s.outcome.Decline = lang.Textf("No metric query can express %q.", "指标查询表达不了“%s”。", printable(s.objections[i].Word)).In(q.lang())
 			return nil
 		case i >= 0:

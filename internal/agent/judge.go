@@ -29,8 +29,8 @@ func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
 			objections = append(objections, objection{Kind: "unknown", Word: w.Text})
 		}
 	}
-	for _, w := range s.all("beyond") {
-		objections = append(objections, objection{Kind: "beyond", Word: w.Text})
+	for _, w := range s.all("inexpressible") {
+		objections = append(objections, objection{Kind: "inexpressible", Word: w.Text})
 	}
 	query, err := q.query(c)
 	var plan *metric.Plan
@@ -101,7 +101,7 @@ func essence(p *metric.Plan) string {
 		within = append(set(q.Share.Within), "share")
 	}
 	return fmt.Sprint(set(q.Metrics), set(q.By), set(q.Show), conditions(p.Filters), conditions(p.Parts), within, p.Range, p.PriorRange,
-		[]any{p.Grain, q.Days, q.Average, q.Running, q.Limit, q.Offset}, set(tests), order(p), set(q.Per))
+		[]any{q.Compare == metric.Both, p.Grain, q.Days, q.Average, q.Running, q.Limit, q.Offset}, set(tests), order(p), set(q.Per))
 }
 
 // order returns what a plan is sorted by, its default included.

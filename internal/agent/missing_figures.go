@@ -87,6 +87,10 @@ func (r *review) hasShare(i int) bool {
 		len(r.plan.Metrics) == 1 && r.plan.Metrics[0].Format == skill.Percent && !r.words[i].is("takes")
 }
 
+func (r *review) hasPercent(int) bool {
+	return r.q.Share != nil || r.plan.Compared || slices.ContainsFunc(r.plan.Metrics, func(m *skill.Metric) bool { return m.Format == skill.Percent })
+}
+
 // hasRank requires a limit, of the number said, from the end said.
 func (r *review) hasRank(i int) bool {
 	w, o := r.words[i], order(r.plan)

@@ -57,8 +57,17 @@ func (r *review) hasDimension(i int) bool {
 	case opener.is("each", "by", "which") && !opener.is("show"):
 		return w.is("entity") && r.at(r.past(i, +1, "located")).is("dimension") || opener.is("by") && r.at(i+1).is("value")
 	}
-	return w.is("entity") || slices.ContainsFunc(r.q.AllFilters(), func(f metric.Filter) bool { return named(f.Name) }) ||
+	return w.is("entity") && !r.choosesEntity(i) || slices.ContainsFunc(r.q.AllFilters(), func(f metric.Filter) bool { return named(f.Name) }) ||
 		opener.is("all", "whole") || r.at(i+1).is("stop") && r.at(i+2).is("dimension") && r.at(i+1).Text == "("
+}
+
+// choosesEntity reports whether a value picks entities that do not hold it, by some of their rows.
+// All that 买过手机的客户 spent is not what was spent on phones.
+func (r *review) choosesEntity(i int) bool {
+	entity, before := r.words[i].Dimensions[0].Entity, r.at(r.past(i, -1, "tail", "dimension"))
+	return entity != nil && before.is("value") && r.clauseHas(i, -1, []string{"verb"}) &&
+		!slices.ContainsFunc(before.Values, func(v link.Value) bool { return r.Model.Pick(entity, v.Dimension.Exprs) != nil }) &&
+		slices.ContainsFunc(r.plan.Metrics, func(m *skill.Metric) bool { return m.Formula != nil || m.Counted() != entity })
 }
 
 // means reports whether w may stand for the named dimension: its own, or one that reads the same column, as a customer's city does.

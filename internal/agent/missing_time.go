@@ -94,6 +94,9 @@ func (r *review) boundsDate(w word, name string) bool {
 
 func (r *review) hasComparison(i int) bool {
 	w, p := r.words[i], r.plan
+	if r.q.Compare == metric.Both || slices.Contains(lists()["both"], w.Text) {
+		return r.q.Compare == metric.Both
+	}
 	step := unitOf(w.Text).Step()
 	if step == (period.Shift{}) || !p.Compared {
 		return p.Compared && (r.q.Compare == metric.Previous || r.at(i-1).is("unit") || p.PriorRange == p.Period.Previous.Back(p.Range))
@@ -122,6 +125,8 @@ func (r *review) hasGrain(i int) bool {
 	case w.is("trend"):
 		return r.plan.Grain != ""
 	case r.at(i + 1).is(comparisons...): // 日环比
+		return true
+	case r.at(i-1).Text == "一" && r.at(i-2).is("period") && sameUnit(r.at(i-2).Period.Unit, w.Text): // 昨天一天
 		return true
 	case r.at(r.past(i, -1, "counter")).is("howmuch"): // 有几天
 		return false

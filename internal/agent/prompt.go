@@ -59,8 +59,11 @@ func (q *question) prompt(draft string) ([]*schema.Message, error) {
 		return nil, err
 	}
 	var unknown, binding []string
-	for _, w := range q.all("unknown", "beyond") {
-		if w.is("binding") && q.typo() == nil {
+	for _, w := range q.all("unknown", "inexpressible", "stray") {
+		if w.is("stray") && draft != "" {
+			continue
+		}
+		if w.is("binding", "stray") {
 			binding = append(binding, w.Text)
 		} else {
 			unknown = append(unknown, w.Text)

@@ -19,30 +19,48 @@ type review struct {
 	when timing
 }
 
-// demands lists what each kind of word asks of a plan, and the objection if it is
-// not met. A word with several tags is held to the first demand that fits.
-var demands = []struct {
+// demand is what words with some tags ask of a plan, with the kind of objection if it is not met.
+type demand struct {
 	tags []string
 	met  func(r *review, i int) bool
 	kind string
-}{
-	{[]string{"period"}, (*review).hasPeriod, "period"},
-	{[]string{"metric", "value", "term", "dimension"}, (*review).hasName, "name"},
-	{[]string{"verb"}, (*review).hasVerb, "verb"},
-	{[]string{"number"}, (*review).hasNumber, "number"},
-	{negations, (*review).hasNegation, "negation"},
-	{bounds, (*review).hasThreshold, "threshold"},
-	{comparisons, (*review).hasComparison, "comparison"},
-	{[]string{"than"}, (*review).hasSides, "comparison"},
-	{changes, (*review).hasChange, "comparison"},
-	{shares, (*review).hasShare, "share"},
+}
+
+// demandOf returns the first demand that fits a word, or nil.
+func demandOf(w word) *demand {
+	for _, d := range demands() {
+		if w.is(d.tags...) {
+			return &d
+		}
+	}
+	return nil
+}
+
+func never(*review, int) bool { return false }
+
+func demands() []demand {
+	return []demand{
+		{[]string{"stray"}, never, "unknown"},
+		{[]string{"inexpressible"}, never, "inexpressible"},
+		{[]string{"period"}, (*review).hasPeriod, "period"},
+		{[]string{"metric", "value", "term", "dimension"}, (*review).hasName, "name"},
+		{[]string{"verb"}, (*review).hasVerb, "verb"},
+		{[]string{"number"}, (*review).hasNumber, "number"},
+		{negations, (*review).hasNegation, "negation"},
+		{bounds, (*review).hasThreshold, "threshold"},
+		{comparisons, (*review).hasComparison, "comparison"},
+		{[]string{"than"}, (*review).hasSides, "comparison"},
+		{changes, (*review).hasChange, "comparison"},
+		{shares, (*review).hasShare, "share"},
+		{[]string{"howpercent"}, (*review).hasPercent, "percentage"},
 	{ranks, (*review).hasRank, "rank"},
-	{orders, (*review).hasOrder, "rank"},
-	{[]string{"unit", "grain", "trend"}, (*review).hasGrain, "grain"},
-	{[]string{"mean", "average"}, (*review).hasAverage, "average"},
-	{[]string{"running", "weekend", "weekdays", "end"}, (*review).hasDays, "days"},
-	{[]string{"it"}, (*review).hasFocus, "focus"},
-	{[]string{"howmuch", "numberof", "count", "together"}, (*review).answers, "groups"},
+		{orders, (*review).hasOrder, "rank"},
+		{[]string{"unit", "grain", "when", "trend"}, (*review).hasGrain, "grain"},
+		{[]string{"mean", "average"}, (*review).hasAverage, "average"},
+		{[]string{"running", "weekend", "weekdays", "end"}, (*review).hasDays, "days"},
+		{[]string{"it"}, (*review).hasFocus, "focus"},
+		{[]string{"howmuch", "numberof", "count", "together"}, (*review).answers, "groups"},
+	}
 }
 
 // review returns the objections to a plan for s.
@@ -50,13 +68,8 @@ func (q *question) review(s sentence, plan *metric.Plan) (objections []objection
 	r := &review{question: q, sentence: s, plan: plan, q: plan.Query}
 	r.when = r.timing()
 	for i, w := range s.words {
-		for _, d := range demands {
-			if w.is(d.tags...) {
-				if !d.met(r, i) {
-					objections = append(objections, objection{Kind: d.kind, Word: w.Text})
-				}
-				break
-			}
+		if d := demandOf(w); d != nil && !d.met(r, i) {
+			objections = append(objections, objection{Kind: d.kind, Word: w.Text})
 		}
 	}
 	return slices.Concat(objections, r.forgotten(), r.unasked())

@@ -23,7 +23,7 @@ type sentence struct {
 
 // word is a span or an unknown phrase. Beside those of function words, its tags are
 // period, metric, dimension, entity, value, term, number and verb (a verb or unit
-// of some metric); unknown, and binding if it cannot be left out; and beyond.
+// of some metric); unknown, and binding if it cannot be left out; stray; and inexpressible.
 type word struct {
 	link.Span
 	start, end int
@@ -102,16 +102,18 @@ func newSentence(text string, reading link.Reading) sentence {
 		if start := find(s.text, span.Text, at); start >= 0 {
 			gap(start)
 			at = start + len(span.Text)
-			s.words = append(s.words, word{tagged(span), start, at, ""})
+			s.words = append(s.words, word{Span: tagged(span), start: start, end: at})
 		}
 	}
 	gap(len(s.text))
-	s.markBeyond()
+	s.markInexpressible()
 	s.markQuestions()
 	s.joinUnknown()
 	for i, w := range s.words {
 		if w.is("unknown") && s.binds(i) {
 			s.words[i].Tags = []string{"unknown", "binding"}
+		} else if s.direct == nil && s.isStray(i) {
+			s.words[i].Tags = append(w.Tags, "stray")
 		}
 	}
 	s.words = slices.DeleteFunc(s.words, func(w word) bool { return w.is("ignore", "of") && !w.is(names...) })
@@ -158,13 +160,13 @@ func (s *sentence) join(i, j int, tag string) {
 	s.words = slices.Replace(s.words, i, j+1, joined)
 }
 
-// markBeyond finds the words that no query expresses, unless a skill has them in a name.
-func (s *sentence) markBeyond() {
-	for _, found := range patterns()["beyond"].FindAllStringIndex(s.text, -1) {
+// markInexpressible finds the words that no query expresses, unless a skill has them in a name.
+func (s *sentence) markInexpressible() {
+	for _, found := range patterns()["inexpressible"].FindAllStringIndex(s.text, -1) {
 		i := slices.IndexFunc(s.words, func(w word) bool { return w.end > found[0] })
 		j := slices.IndexFunc(s.words, func(w word) bool { return w.end >= found[1] })
 		if i != j || !s.words[i].is(names...) {
-			s.join(i, j, "beyond")
+			s.join(i, j, "inexpressible")
 		}
 	}
 }

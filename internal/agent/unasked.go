@@ -35,7 +35,7 @@ func (r *review) unasked() (objections []objection) {
 		asked bool
 	}{
 		{"days", func(q metric.Query) bool { return q.Days != "" }, r.has("weekend", "weekdays")},
-		{"grain", func(q metric.Query) bool { return q.Grain != "" }, r.has("unit", "grain", "trend", "change") || len(r.when.from) > 1},
+		{"grain", func(q metric.Query) bool { return q.Grain != "" }, r.has("unit", "grain", "when", "trend", "change") || len(r.when.from) > 1},
 		{"compare", func(q metric.Query) bool { return q.Compare != "" }, r.has(comparisons...) || r.has(changes...) || periods > 0},
 		{"against", func(q metric.Query) bool { return q.Against != "" }, r.has(comparisons...) || periods > 0},
 		{"share", func(q metric.Query) bool { return q.Share != nil }, r.has(shares...) || r.has("howpercent")},
@@ -163,7 +163,7 @@ func (r *review) saysAnywhere(value string) bool {
 }
 
 func (r *review) asksThreshold(t metric.Threshold) bool {
-	return r.saysAnywhere(t.Value) && r.has(bounds...) || number(t.Value).IsZero() && (r.has("which", "rise", "fall") || r.has(bounds...)) ||
+	return r.saysAnywhere(t.Value) && (r.has(bounds...) || r.has("between") && len(r.q.Having) > 1) || number(t.Value).IsZero() && (r.has("which", "rise", "fall") || r.has(bounds...)) ||
 		slices.ContainsFunc(r.words, func(w word) bool {
 			return slices.ContainsFunc(w.Terms, func(term *skill.Term) bool { return term.Metric != nil && term.Metric.Name == t.Metric })
 		})

@@ -1,7 +1,7 @@
 # What the agent knows of words that the linker does not. No business word belongs here.
 
 # Words that ask for what no metric query computes.
-beyond: >-
+inexpressible: >-
   中位 分位 众数 方差 标准差 相关性 从来 从未 从没 从不 为什么 为啥 为何 预测 预计 预估 连续 单笔 人均 删除 删掉 修改 更新 清空 清零 导入
   median percentile variance deviation correlation never why forecast predict projected consecutive delete update insert erase
 
@@ -18,6 +18,11 @@ idle: >-
   生意 业务 经营 指标 数目 数额 总数 数儿 规模 状况 状态 光景 行情 成绩 成绩单 战绩 战况 概况 概览 特征 角度 层面 口径 明细表 报表 报告 图表
   柱状 折线 饼 饼图 条形 走 接 搞 弄 跑 冲 攒 干 办 搞定 挣到 赚到 收到 拿到 进账 入账 撑起 扛起 吃 压着 躺着 放着 堆着 存着 剩着
   瞄 瞟 扫 捋 理 盘 盘点 核 核对 核实 调出 导出 提取 抓 捞 挑 选 筛 切 摆 摊开 细化 对照 汇总 梳理 复盘 回顾 总结 准备 准备好 挪 评估 研究
+  劳烦 有劳 烦劳 甩 丢 扔 贴 写 描 绘制 呈 罗列 陈列 标 标出 点名 播报 通报 过目 瞜 打听 琢磨 掌握 关注 摸 摸底 看下 拿 掰 掰开 揉 铺开 分解 落 落在 落到 维持 保持 处于 处在 停在
+  严重 厉害 理想 乐观 正常 健康 给力 怎么着 咋整 到位 够 起色 程度 地步 量级 体量 盘子 档 价位 差别 区别 高低 多少 好坏 孰 层 级别 视角 方式 形式 部分 逢 光 光是
+  put set lay dig fetch bring_up print draw sketch outline summarize summarise recap present provide visualize visualise walk through next side alongside
+  love happen idea ballpark rough exact single specific specifically individual respective various different entire full saw seen
+  moving distributed spread shape situation progress sum totaled totalled totaling worth mind if possible chance sense feel help
   really just roughly approximately about kindly simply precisely actual altogether basically again still
   came come comes to into like at as it that is so too very much far right here terms regarding
   business performance numbers result results value overall snapshot summary overview rundown picture view table bar pie
@@ -29,8 +34,11 @@ idle: >-
 briefly: 一下 一下下 一哈 一眼 一遍 一份 出来
 
 # Parts of the function words that name a unit of time.
-day: 天 日 day daily date dod
+day: 天 日 号 day daily date dod
 week: 周 星期 礼拜 week wow
 month: 月 month mom m/m
 quarter: 季 quarter qoq q/q
 year: 年 同比 year annual yoy y/y
+
+# The function words that ask for two comparisons.
+both: 同环比
