@@ -1,10 +1,10 @@
 package link
 
 import (
+	"reflect"
 	"slices"
 
 	"wenshu/internal/metric"
-	"wenshu/internal/period"
 	"wenshu/internal/skill"
 )
 
@@ -14,27 +14,32 @@ type Turn struct {
 	Focus []metric.Filter `json:"focus,omitempty"` // picks the rows that a rank or threshold chose
 }
 
+// chose reports whether a query keeps only some of its groups.
+func chose(q *metric.Query) bool { return q.Limit > 0 || q.Having != nil }
+
 // resume decides whether the question follows on from the last, and if so starts from its query.
 func (r *reader) resume() error {
-	ne := slices.ContainsFunc(r.flags["ne"], func(p place) bool { // 多少呢 only softens
-		return !slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.asked != nil && fig.at == p.at-1 })
-	})
+	ne := slices.ContainsFunc(r.flags["ne"], func(p place) bool { return !p.before.is("howmuch") }) // 多少呢 only softens
 	r.take("ne", "then", "only")
-	cued := ne || r.has("then", "instead", "also", "that", "it") || r.has("only", "among") && r.periods == nil
-	names := r.verbs != nil || slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.named != nil || fig.units != nil }) ||
-		!r.selects() && r.figures == nil && r.asksWhich() && r.filters != nil
-	dated := r.periods != nil || r.has("now", "ever", "sofar")
+	lists := !r.selects() && r.figures == nil && r.asksWhich() && r.filters != nil
+	dated := r.periods != nil || r.has("now", "ever", "sofar") || lists
+	names := r.verbs != nil || lists || r.selects() && r.groups != nil && r.rank.superlative.is("best", "worst") ||
+		slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.named != nil || fig.units != nil && dated })
+	// 那 and 再 may as well begin a new question, if it is a whole one.
+	cued := ne || r.has("instead", "adds", "that", "it") || (r.has("then", "also", "only", "among") && !(names && dated))
 	switch {
 	case r.last == nil:
 		if len(r.figures) > 1 || r.comparison.said() || r.has("share") { // 同比也要
 			r.take("also")
 		}
 		return nil
-	case !cued && dated && (names || r.selects() && r.groups != nil && r.rank.superlative.is("best", "worst")), !cued && names && r.figures == nil && r.verbs == nil:
+	case !cued && names && dated && !r.has("then", "also", "among"):
 		r.last = nil
 		return nil
 	case r.last.Query == nil:
 		return unclear{}
+	case !cued && names:
+		return r.startOver()
 	}
 	r.q = r.last.Query.Clone()
 	for _, name := range r.q.Metrics {
@@ -42,29 +47,37 @@ func (r *reader) resume() error {
 			return unclear{name} // the skill has changed
 		}
 	}
-	if !cued && names {
-		// A whole question with no period keeps the last one's, and nothing else can be assumed.
-		if slices.ContainsFunc(r.q.AllFilters(), func(f metric.Filter) bool { return !r.mentions(f.Name) }) || len(r.q.Keys()) > 0 && r.groups == nil && r.grains == nil && !r.has("trend") {
-			return unclear{}
-		}
-		r.q, r.metrics, r.last = metric.Query{Period: r.q.Period}, nil, nil
-		return nil
-	}
-	r.take("instead", "that", "among")
+	r.take("instead", "that", "among", "also")
 	if err := r.dropNamed(); err != nil {
 		return err
 	}
 	return r.point()
 }
 
+// startOver reads a question that names its own metric. It keeps the last
+// period, and is in doubt if there is anything else that it might keep.
+func (r *reader) startOver() error {
+	old := r.last.Query
+	regroups := r.groups != nil || r.grains != nil || r.has("trend", "total", "whole")
+	if !all(old.AllFilters(), func(f metric.Filter) bool { return r.mentions(f.Name) }) || len(old.Keys()) > 0 && !regroups || old.Days != "" && r.days == "" {
+		return unclear{}
+	}
+	r.take("also")
+	r.q.Period, r.lastPeriod, r.last = old.Period, r.periods == nil && old.Period != "", nil
+	return nil
+}
+
 // mentions reports whether the question filters or groups by the named dimension.
 func (r *reader) mentions(name string) bool {
-	return r.namesFilter(name) || slices.ContainsFunc(r.groups, func(g group) bool { return slices.Contains(g.dimensions, r.model.Dimension(name)) })
+	return r.namesFilter(name) || r.mentionsGroup(r.model.Dimension(name))
 }
 
 func (r *reader) namesFilter(name string) bool {
 	return slices.ContainsFunc(r.filters, func(c filter) bool { return slices.Contains(c.dimensions, r.model.Dimension(name)) })
 }
+
+// adds reports whether "also" means "as well as": 再看看 only asks again.
+func (r *reader) adds() bool { return r.last != nil && r.has("adds") }
 
 // dropNamed takes out of the query what 不限渠道, 不看销售额 and 把华东换成… name.
 func (r *reader) dropNamed() error {
@@ -81,9 +94,7 @@ func (r *reader) dropNamed() error {
 			}
 		}
 		for _, v := range t.values {
-			q.Filters = those(q.Filters, func(f metric.Filter) bool {
-				return !sameFilter(f, metric.Filter{Name: v.Dimension.Name, Op: metric.In, Values: []string{v.Value}})
-			})
+			q.Filters = without(q.Filters, metric.Filter{Name: v.Dimension.Name, Op: metric.In, Values: []string{v.Value}})
 		}
 		if len(r.metrics) > 1 || r.figures != nil {
 			r.metrics = those(r.metrics, func(m *skill.Metric) bool { return !slices.Contains(t.metrics, m) })
@@ -100,208 +111,68 @@ func (r *reader) point() error {
 	if !r.take("it") {
 		return nil
 	}
-	q, focus := &r.q, r.last.Focus
+	q, pronoun := &r.q, r.flags["it"][0]
 	named := func(f metric.Filter) bool {
 		return r.pointed == nil || slices.Contains(r.pointed.dimensions, r.model.Dimension(f.Name))
 	}
-	if q.Limit == 0 && q.Having == nil { // 它 is what the last question named
-		if r.pointed != nil && !slices.ContainsFunc(q.Filters, named) || q.By != nil && r.pointed == nil && !latin(r.flags["it"][0].text) {
-			return r.flags["it"][0].unclear()
+	if !chose(q) { // 它 is what the last question named; 他们 may be those whom it counted
+		if r.has("they") || r.pointed != nil && !slices.ContainsFunc(q.Filters, named) || q.By != nil && r.pointed == nil && !r.english {
+			return pronoun.unclear()
 		}
 		return nil
 	}
-	if len(focus) != 1 || !named(focus[0]) || slices.ContainsFunc(focus[0].Values, func(v string) bool { return r.isShared(focus[0].Name, v) }) {
-		return r.flags["it"][0].unclear()
+	focus, by := sole(r.last.Focus), q.By
+	several := len(focus.Values) > 1
+	if focus.Name == "" || !named(focus) || r.hasNamesake(focus) || several && (!r.has("apart") || r.groups != nil) {
+		return pronoun.unclear()
 	}
-	q.Filters = append(those(q.Filters, func(f metric.Filter) bool { return f.Name != focus[0].Name }), focus[0])
-	by := q.By
-	if r.regroup(nil); len(focus[0].Values) > 1 {
-		if !r.has("apart") || r.groups != nil {
-			return r.flags["it"][0].unclear()
-		}
+	q.Filters = append(those(q.Filters, func(f metric.Filter) bool { return f.Name != focus.Name }), focus)
+	if r.regroup(nil); several {
 		q.By = by
 	}
 	return nil
 }
 
-// regroup replaces the groupings, and forgets what depended on the old ones.
-func (r *reader) regroup(by []string) {
-	q := &r.q
-	q.By, q.Show, q.Having, q.Order, q.Limit, q.Offset, q.Per = by, nil, nil, nil, 0, 0, nil
-	if q.Share != nil && q.Share.Of != nil {
-		q.Share.Within = q.Keys()
-	} else if q.Share != nil && by == nil {
-		q.Share = nil
+// checkFollowUp refuses to keep what the new words seem to leave behind.
+func (r *reader) checkFollowUp() error {
+	if r.lastPeriod && r.q.Period != "" && (r.anyLeaf(isStock) || r.namesStatus()) {
+		return unclear{} // 欠款最多的客户 is asked of now
 	}
-}
-
-func (r *reader) mergeMetrics(found []*skill.Metric) error {
-	q, old := &r.q, r.metrics
-	if r.last != nil && found != nil && !slices.Equal(found, old) && r.adds() {
-		for _, m := range found {
-			old = add(old, m)
-		}
-		found = old
+	if r.last == nil {
+		return nil
 	}
-	if r.last != nil && found != nil && !slices.Equal(found, old) && r.has("among") { // 其中新客多少
-		return r.flags["among"][0].unclear()
-	}
-	if found != nil {
-		r.metrics = found
-	}
-	q.Metrics = nil
-	for _, m := range r.metrics {
-		q.Metrics = append(q.Metrics, m.Name)
-	}
-	if slices.ContainsFunc(q.Having, func(t metric.Threshold) bool { return !slices.Contains(q.Metrics, t.Metric) }) {
-		return unclear{}
-	}
-	if q.Order != nil && !slices.Contains(q.Metrics, q.Order.Metric) {
-		if len(q.Metrics) != 1 {
-			return unclear{}
-		}
-		q.Order.Metric = q.Metrics[0]
-	}
-	if r.last != nil {
-		r.take("also")
-	}
-	return nil
-}
-
-// adds reports whether "also" means "as well as": 再看看 only asks again.
-func (r *reader) adds() bool { return r.last != nil && r.has("adds") }
-
-func (r *reader) mergeFilters() error {
-	q := &r.q
-	inherited := slices.Clone(q.Filters)
-	for _, c := range r.conditions {
-		same := func(f metric.Filter) bool { return f.Name == c.Name }
-		switch i := slices.IndexFunc(inherited, same); {
-		case r.last == nil:
-		case q.Share != nil && slices.ContainsFunc(q.Share.Of, same) && c.Op == metric.In && !c.apart && !r.adds():
-			q.Share.Of = []metric.Filter{c.Filter}
-			if r.has("share") {
-				r.conditions = nil
-			}
-			continue
-		case r.adds(), i >= 0 && inherited[i].Op != c.Op:
-			return c.unclear()
-		case i >= 0 && (!r.has("share") || !r.has("among")):
-			q.Filters = those(q.Filters, func(f metric.Filter) bool { return !sameFilter(f, inherited[i]) })
-		case r.mayReplace(c, inherited):
-			return c.unclear()
-		}
-		if r.last != nil && slices.Contains(q.By, c.Name) && c.Op == metric.In {
-			// One of the groups, on its own: its share is then of all of them, and it has no rank.
-			if q.Limit > 0 || q.Having != nil || q.Share != nil {
-				return c.unclear()
-			}
-			if len(c.dimension.Stored(c.Values...)) == 1 {
-				r.regroup(those(q.By, func(name string) bool { return name != c.Name }))
-			}
-		}
-		if !slices.ContainsFunc(q.Filters, func(f metric.Filter) bool { return sameFilter(f, c.Filter) }) {
-			q.Filters = append(q.Filters, c.Filter)
-		}
-	}
-	return nil
-}
-
-// mayReplace reports whether a new filter might stand in place of an old one on
-// another dimension, as a city might for a region, rather than narrow it.
-func (r *reader) mayReplace(c condition, inherited []metric.Filter) bool {
-	if r.has("only", "among") || c.Op != metric.In {
-		return false
-	}
-	if r.q.Share != nil && r.q.Share.Of != nil {
-		return true
-	}
-	return slices.ContainsFunc(inherited, func(f metric.Filter) bool {
-		old := r.model.Dimension(f.Name)
-		if slices.ContainsFunc(r.conditions, func(c condition) bool { return c.Name == f.Name }) {
-			return false
-		}
-		return r.has("instead") || old == nil || c.dimension == nil || r.expr(old) == nil || r.expr(c.dimension) == nil ||
-			r.model.Reaches(r.model.Home(r.expr(old)), r.expr(c.dimension)) && r.model.Home(r.expr(old)).Time == nil ||
-			r.model.Reaches(r.model.Home(r.expr(c.dimension)), r.expr(old)) && r.model.Home(r.expr(c.dimension)).Time == nil ||
-			r.model.Home(r.expr(old)) == r.model.Home(r.expr(c.dimension))
-	})
-}
-
-func (r *reader) mergeGroups(by []string) error {
-	q := &r.q
+	old, q := r.last.Query, &r.q
+	newMetric := !slices.Equal(q.Metrics[:min(len(q.Metrics), len(old.Metrics))], old.Metrics)
+	kept := those(q.Filters, func(f metric.Filter) bool { return !r.namesFilter(f.Name) && slices.ContainsFunc(old.Filters, same(f)) })
 	switch {
-	case r.last == nil:
-		q.By = by
-	case by == nil:
-		if q.By != nil && r.has("together") && r.grains == nil { // 加起来呢
-			if q.Limit > 0 || q.Having != nil {
-				return r.flags["together"][0].unclear()
-			}
-			r.take("together")
-			r.regroup(nil)
-		} else if len(q.Keys()) > 0 && r.has("total") && r.figures == nil {
-			return r.flags["total"][0].unclear()
-		}
-	case slices.Equal(by, q.By):
-	case q.By == nil && q.Limit == 0 && q.Having == nil, !r.has("also", "split", "among", "apart") && (q.Limit == 0 && q.Having == nil || r.has("ne", "then")), r.has("instead"), r.subject != nil && !r.has("among"):
-		r.replaceGroups(by)
-	case r.has("also") && r.has("split") && q.Limit == 0 && q.Having == nil && q.Share == nil:
-		for _, name := range by {
-			q.By = add(q.By, name)
-		}
+	case chose(old) && chose(q) && !r.has("it") && r.asksAboutChosen(newMetric):
+	case r.has("total", "whole", "together") && !r.has("share") && r.dropped == nil && r.conditions == nil && !r.selects() && (kept != nil || r.unchanged()): // 总的呢
+	case newMetric && r.periods == nil && q.Period != "" && r.everyLeaf(func(m *skill.Metric) bool { return m.AllTime }) && r.verbs == nil: // 会员总数呢
+	case newMetric && slices.ContainsFunc(kept, r.contradictsMetric): // 取消率呢, after the cancelled orders
+	case q.Days != "" && r.days == "" && r.resolve(q.Period).Days() == 1:
 	default:
-		return unclear{}
-	}
-	// Namesakes are never added together.
-	for _, c := range r.conditions {
-		if c.Op == metric.In && slices.ContainsFunc(c.Values, func(v string) bool { return r.isShared(c.Name, v) }) {
-			if r.selects() || r.has("share") {
-				return c.unclear()
-			}
-			q.By = add(q.By, c.Name)
-		}
-	}
-	return nil
-}
-
-// replaceGroups groups by other dimensions. A rank carries over to them, and a
-// filter on one of them gives way: 各大区呢 after 华东.
-func (r *reader) replaceGroups(by []string) {
-	q := &r.q
-	order, limit, show := q.Order, q.Limit, q.Show
-	if r.regroup(by); r.subject != nil {
-		q.Show = those(show, func(name string) bool { return !slices.Contains(r.last.Query.Show, name) })
-	}
-	if !r.selects() && r.last.Query.Per == nil && r.last.Query.By != nil && !r.has("it") {
-		q.Order, q.Limit = order, limit
-	}
-	q.Filters = those(q.Filters, func(f metric.Filter) bool {
-		d := r.model.Dimension(f.Name)
-		return !slices.Contains(by, f.Name) || r.namesFilter(f.Name) || f.Op != metric.In || len(d.Stored(f.Values...)) > 1
-	})
-}
-
-func (r *reader) mergePeriod(phrase string) error {
-	q := &r.q
-	if r.last == nil || q.Period == "" {
-		q.Period = phrase
 		return nil
 	}
-	was, now := r.resolve(q.Period), r.resolve(phrase)
-	ok := true
-	switch {
-	case r.adds(): // 把上个月也加进来
-		phrase, ok = r.through(q.Period, phrase)
-		ok = ok && q.Grain != ""
-	case now.Floating && was.Dated: // 4月呢 after 2024年3月: this year's or that year's?
-		ok = now.Start.Year() == was.Start.Year()
-	case now.Unit == period.Year && was.Unit != period.Year && (was.Floating || was.Dated): // 去年呢 after 2月
-		ok = false
-	}
-	if !ok || q.Against != "" {
-		return r.periods[0].place.unclear()
-	}
-	q.Period = phrase
-	return nil
+	return unclear{}
+}
+
+// unchanged reports whether the follow-up would only repeat the last query.
+func (r *reader) unchanged() bool {
+	q := r.q
+	q.Version = r.last.Query.Version
+	return reflect.DeepEqual(&q, r.last.Query)
+}
+
+// asksAboutChosen reports whether a follow-up to a ranking may be about the rows
+// that it chose, rather than for the ranking to be made again.
+func (r *reader) asksAboutChosen(newMetric bool) bool {
+	old := r.last.Query
+	asked := slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.asked != nil })
+	redoes := r.has("instead") || r.sortKeys != nil || r.rank.said
+	return asked || r.has("apart") || r.has("among") && old.Limit > 0 || old.Limit == 1 && !redoes && (newMetric || !slices.Equal(old.By, r.q.By))
+}
+
+func (r *reader) contradictsMetric(f metric.Filter) bool {
+	c := condition{Filter: f, dimension: r.model.Dimension(f.Name), filter: filter{term: r.model.Term(f.Name)}}
+	return c.dimension == nil && c.term == nil || r.anyLeaf(func(leaf *skill.Metric) bool { return r.contradicts(leaf, r.model.Read(leaf, c.exprs())) })
 }

@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"wenshu/internal/metric"
 	"wenshu/internal/period"
 )
 
@@ -27,16 +28,19 @@ const (
 type place struct {
 	kind    kind
 	text    string
-	at      int // among the question's phrases
-	clause  int // counts punctuation
-	segment int // counts conjunctions as well
+	before  *token // the word before it, if any
+	at      int    // among the question's phrases
+	clause  int    // counts punctuation
+	segment int    // counts conjunctions as well
 }
 
 // frame is the slots that a question's phrases fill, before they are read together.
 type frame struct {
-	places []place
-	flags  map[string][]place // words that mean something only with others; each must be taken
-	taken  []int
+	english bool // the order of words is English
+	tokens  []token
+	places  []place
+	flags   map[string][]place // words that mean something only with others; each must be taken
+	taken   []int
 
 	figures    []figure
 	verbs      []mention
@@ -46,11 +50,13 @@ type frame struct {
 	groups     []group
 	periods    []mention
 	grains     []grain
+	days       metric.Days
 	mean       period.Unit // of 日均
 	comparison comparison
 	rank       rank
 	sortKeys   []place // each 按 that no dimension follows
 	thresholds []threshold
+	merely     bool     // 仅线上 may be those who bought nowhere else
 	pointed    *token   // 店 in 这家店
 	dropped    []*token // what a follow-up takes out of the last query
 
@@ -64,6 +70,16 @@ type frame struct {
 func (f *frame) as(k kind) place {
 	f.here.kind = k
 	return f.here
+}
+
+// says reports whether any word of the question has one of the tags.
+func (f *frame) says(tags ...string) bool {
+	return slices.ContainsFunc(f.tokens, func(t token) bool { return t.is(tags...) })
+}
+
+// where returns the phrases of some kinds.
+func (f *frame) where(kinds ...kind) []place {
+	return those(f.places, func(p place) bool { return slices.Contains(kinds, p.kind) })
 }
 
 // flag notes the phrase being read under each name.

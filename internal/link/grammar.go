@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"wenshu/internal/lang"
 )
 
 // rule gives a meaning to the phrases that its pattern matches. fill may refuse
@@ -18,7 +20,7 @@ const (
 	values    = "value (this? dimension|tail)? (and|plus|versus|stop? value dimension|tail?)* (this? number counter? dimension|tail?)?"
 	dimension = "(entity located?)? dimension (this? noun)?"
 	quantity  = "percentof? number percent|money|counted|counter? counted?"
-	flags     = "light|still|actual|apart|together|total|whole|trend|running|average|now|sofar|ever|end|weekend|weekdays|more|howpercent|" +
+	flags     = "light|still|left|actual|apart|together|total|whole|trend|running|average|now|sofar|ever|end|howpercent|" +
 		"name|define|which|ne|instead|also|that|it"
 )
 
@@ -48,7 +50,7 @@ var rules = []rule{
 
 	// Groupings.
 	{"marker? by? each " + dimension + " (and|cross each? dimension)*", (*frame).group},
-	{"marker? by " + dimension + " (and|cross by? dimension)*", (*frame).group},
+	{"marker? by " + dimension + " (and|cross dimension)*", (*frame).group},
 	{"marker? which counter? " + dimension, (*frame).group},
 	{"other|all each? dimension", (*frame).group},
 	{"this? number counter? dimension", (*frame).group},
@@ -60,6 +62,7 @@ var rules = []rule{
 	{"period suffix? end?", (*frame).period},
 	{"period this? number counter? unit", (*frame).period},
 	{"end period", (*frame).period},
+	{"weekend|weekdays", (*frame).kindOfDay},
 	{"by|each each? counter? unit end?", (*frame).grain},
 	{"which counter? unit", (*frame).grain},
 	{"number counter? unit point?", (*frame).grain},
@@ -67,7 +70,7 @@ var rules = []rule{
 	{"by? grain|when", (*frame).grain},
 	{"by? mean", (*frame).perUnit},
 	{"average number counter? unit", (*frame).perUnit},
-	{"number counter? unit average", (*frame).perUnit},
+	{"(number counter?)? unit average", (*frame).perUnit},
 
 	// Comparisons.
 	{"than? unit? compare|step|prior", (*frame).compare},
@@ -75,7 +78,7 @@ var rules = []rule{
 	{"than same? period end? same? versus?", (*frame).compare},
 	{"and period end? same? versus", (*frame).compare},
 	{"period same", (*frame).compare},
-	{"rise|fall|change share?", (*frame).change},
+	{"rise|fall|change|more|less ratio?", (*frame).change},
 
 	// Shares, ranks and thresholds.
 	{"takes|share", (*frame).share},
@@ -83,7 +86,7 @@ var rules = []rule{
 	{"highest|lowest counted", (*frame).superlative},
 	{"very verb money?", (*frame).superlative},
 	{"top|bottom number counter?", (*frame).top},
-	{"bottom? nth number counter|low|more?", (*frame).top},
+	{"bottom? nth number counter|less|more?", (*frame).top},
 	{"number layout", (*frame).nothing},
 	{"which? number counter?", (*frame).howMany},
 	{"ranking|descending|ascending briefly?", (*frame).sorted},
@@ -114,11 +117,11 @@ var rules = []rule{
 	{"by", (*frame).sortedBy},
 	{"show briefly? layout? inside?", (*frame).request},
 	{"both? " + flags, (*frame).word},
-	{"just|both|label|thing|whether|layout", (*frame).filler},
+	{"just|both|along|label|thing|whether|layout", (*frame).filler},
 	{"be", (*frame).nothing},
 }
 
-var flagTags = strings.Split("split|versus|several|adds|show|"+flags, "|")
+var flagTags = strings.Split("split|versus|several|adds|they|show|"+flags, "|")
 
 var patterns = sync.OnceValue(func() []pattern {
 	compiled := make([]pattern, len(rules))
@@ -140,7 +143,7 @@ func parse(text string, tokens []token) (*frame, error) {
 	if len(tokens) > maxTokens {
 		return nil, unclear{}
 	}
-	f := &frame{flags: map[string][]place{}}
+	f := &frame{flags: map[string][]place{}, tokens: tokens, english: lang.Of(text) == lang.En}
 	for len(tokens) > 0 {
 		var matches []match
 		for i, p := range patterns() {
@@ -152,7 +155,7 @@ func parse(text string, tokens []token) (*frame, error) {
 			if f.next = nil; n < len(tokens) {
 				f.next = &tokens[n]
 			}
-			f.here.kind, f.here.text = aWord, text[tokens[0].start:tokens[n-1].end]
+			f.here.kind, f.here.before, f.here.text = aWord, f.prev, text[tokens[0].start:tokens[n-1].end]
 			return m.fill(f, m.phrase)
 		})
 		if chosen < 0 {

@@ -39,7 +39,7 @@ func (l *Linker) Ground(q metric.Query) (metric.Query, error) {
 		}
 	}
 	for _, f := range q.Filters { // namesakes are never added together
-		if f.Op == metric.In && slices.ContainsFunc(f.Values, func(v string) bool { return l.isShared(f.Name, v) }) {
+		if l.hasNamesake(f) {
 			q.By = add(q.By, f.Name)
 		}
 	}

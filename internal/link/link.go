@@ -165,6 +165,7 @@ func unknownWords(text string, way []token) []string {
 	return words
 }
 
-func (l *Linker) isShared(dimension, value string) bool {
-	return slices.Contains(l.index[dimension].Shared, value)
+// hasNamesake reports whether a filter picks a name that several entities have.
+func (l *Linker) hasNamesake(f metric.Filter) bool {
+	return f.Op == metric.In && slices.ContainsFunc(f.Values, func(v string) bool { return slices.Contains(l.index[f.Name].Shared, v) })
 }

@@ -6,10 +6,12 @@ import "wenshu/internal/skill"
 type figure struct {
 	place
 	named  []*skill.Metric
+	word   *token // that named it
 	verb   *token
 	units  []*token
 	asked  *token // how much, how many
 	counts bool   // it can only be a count
+	had    bool   // 有多少, which asks for things rather than a sum
 	spaced bool   // a space parts it from Chinese text before it
 
 	metric *skill.Metric // once it is known
@@ -28,9 +30,10 @@ type mention struct {
 
 func (f *frame) figure(p phrase) bool {
 	fig := figure{verb: p.first("verb"), units: p.all("counted", "money", "counter", "amount"), asked: p.first("howmuch"), counts: p.has("count", "numberof")}
+	fig.had = f.prev.is("have")
 	switch named := p.first("metric"); {
 	case named != nil:
-		fig.named = named.metrics
+		fig.named, fig.word = named.metrics, named
 	case p[0].as == "howmuch" && fig.verb != nil && (fig.verb.verbOf != nil || fig.verb.metrics != nil):
 		return false // only a word that is no verb of its own is a noun here: 多少优惠
 	case p.has("howmuch", "numberof") && !fig.asked.is("much"):

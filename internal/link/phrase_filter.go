@@ -14,17 +14,18 @@ import (
 // filter is a term, or values of one dimension.
 type filter struct {
 	place
-	term       *skill.Term
-	dimensions []*skill.Dimension // those that hold every value
-	values     []*token
-	op         metric.Op
-	number     string // of a comparison
-	head       *token // the noun that it describes
-	marker     *token // the verb that chose its dimension
-	summed     bool   // its values were joined by "plus"
-	opposed    bool   // or by "versus"
-	scope      bool   // it is the whole of a share, not the part
-	source     bool   // it answers "from where": the part of a share
+	term        *skill.Term
+	dimensions  []*skill.Dimension // those that hold every value
+	values      []*token
+	op          metric.Op
+	number      string // of a comparison
+	head        *token // the noun that it describes
+	marker      *token // the verb that chose its dimension
+	summed      bool   // its values were joined by "plus"
+	opposed     bool   // or by "versus"
+	scope       bool   // it is the whole of a share, not the part
+	attributive bool   // 的 makes it describe something
+	source      bool   // it answers "from where": the part of a share
 }
 
 // isThreshold reports whether the filter is a term that tests a metric.
@@ -45,7 +46,9 @@ func (f *frame) filter(p phrase) bool {
 		return false
 	case count != nil && (len(c.values) == 1 || !count.number.Equal(decimal.NewFromInt(int64(len(c.values))))):
 		return false // 这两个行业 only sums up a list
-	case p[len(p)-1].as == "marker" && f.next.is("value", "each", "which"):
+	case p.has("not") && p.has("stop"):
+		return false // 不算线下，天猫占多少
+	case p[len(p)-1].as == "marker" && (f.next.is("value", "each", "which") || leadsOn(p[len(p)-1].text) && !f.english):
 		return false // it marks what follows
 	case p[0].as == "marker" && f.prev.is("value") && !leadsOn(c.marker.text):
 		return false // between two values, 发往 marks the second, but 发出 may not
@@ -111,10 +114,10 @@ func (f *frame) numericFilter(p phrase) bool {
 func (f *frame) addFilter(c filter, p phrase) bool {
 	before, after := p.has("not", "un"), p.has("except", "after")
 	switch {
-	case len(p.all("not")) > 1, p.has("after") && !before, before && p.has("except") && (!p[0].is("besides") || !p.first("except").is("beyond")):
+	case len(p.all("not")) > 1, p.has("after") && !before, p[0].is("fall") && !f.opens(), before && p.has("except") && (!p[0].is("besides") || !p.first("except").is("beyond")):
 		return false
 	// Where a negation ends is unclear in 不含华东家电 and in 华东家电以外.
-	case before && !after && f.next.is("value", "term") && !f.next.afterOf, after && !before && f.neighbour(f.here.at, -1).kind == aFilter:
+	case before && !after && f.next.is("value", "term", "marker") && !f.next.afterOf, after && !before && f.neighbour(f.here.at, -1).kind == aFilter:
 		return false
 	case after && p[len(p)-1].is("not") && f.next.is("value", "term", "metric"):
 		return false // in 华东不算家电 the word negates what follows
@@ -123,8 +126,8 @@ func (f *frame) addFilter(c filter, p phrase) bool {
 	case c.op == "":
 		c.op = metric.In
 	}
-	c.source = f.prev.is("from", "be")
-	c.scope = f.prev.is("prep") && !f.prev.is("partitive")
+	c.source, c.attributive = f.prev.is("from", "be"), slices.ContainsFunc(p, func(w word) bool { return w.beforeOf })
+	c.scope = f.prev.is("prep") && !f.prev.is("partitive", "means") && (f.english || p[len(p)-1].beforeOf && f.next.is("share"))
 	c.place = f.as(aFilter)
 	f.filters = append(f.filters, c)
 	return true

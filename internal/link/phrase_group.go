@@ -24,8 +24,9 @@ type group struct {
 	owner  *token // 客户 in 客户所在城市
 	head   *token // 客户 in 各等级客户
 	marker *token
-	every  bool // "in each region"
+	every  bool // 每个大区, in each region
 	linked bool // owner and dimension are joined by a word, not a compound
+	joined bool // a conjunction ties it to the one before
 	scope  bool // it is the whole of a share
 }
 
@@ -47,7 +48,7 @@ func (f *frame) group(p phrase) bool {
 	said := p.all("dimension")
 	g := group{
 		mention: mention{token: said[0]}, manner: mannerOf(p), owner: p.first("entity"), head: p.first("noun"), marker: p.first("marker"),
-		every: p.first("each").is("every"), linked: p.has("located") || said[0].afterOf,
+		every: p.first("each").is("every"), linked: p.has("located") || said[0].afterOf, joined: f.prev.is("and"),
 	}
 	switch {
 	case g.is("entity") && (g.owner != nil || g.head != nil), f.measuresNoun(g.head), g.head != nil && f.next.is("count"):
@@ -56,6 +57,8 @@ func (f *frame) group(p phrase) bool {
 		return false
 	case g.manner == each && (g.metrics != nil || p[0].is("per") && g.is("entity")):
 		return false // "by orders" sorts, and "per customer" averages
+	case p.has("by") && (f.prev.is("and") && f.groups != nil || f.prev.is("apart") && (len(said) > 1 || f.next.is("and"))):
+		return false // 按大区和按品类 are two tables
 	case g.manner == counted && !f.limit(p.first("number")):
 		return false
 	}

@@ -54,7 +54,7 @@ func (f *frame) superlative(p phrase) bool {
 	if p.has("lowest", "worst") {
 		direction = -1
 	}
-	if f.rank.superlative != nil || p.has("counted") && (!p[0].is("most") || !latin(p[0].text)) || !f.ranks(direction) {
+	if f.rank.superlative != nil || p.has("counted") && (!p[0].is("most") || !f.english) || !f.ranks(direction) {
 		return false
 	}
 	f.rank.superlative, f.rank.place = p[0].token, f.here
@@ -82,10 +82,10 @@ func (f *frame) limit(number *token) bool {
 
 func (f *frame) top(p phrase) bool {
 	direction := 0 // 前 follows whichever order other words give
-	if p.has("bottom", "low") {
+	if p.has("bottom", "less") {
 		direction = -1
 	}
-	if p.has("nth") && f.rank.limit != 0 || f.rank.offset > 0 || f.next.is("percent") || !f.limit(p.first("number")) || !f.ranks(direction) {
+	if p.has("nth") && f.rank.limit != 0 || f.rank.top && f.rank.superlative == nil || f.next.is("percent") || !f.limit(p.first("number")) || !f.ranks(direction) {
 		return false
 	}
 	if f.rank.top = true; p.has("nth") {
@@ -105,6 +105,9 @@ func (f *frame) howMany(p phrase) bool {
 func (f *frame) sorted(p phrase) bool {
 	if n := len(f.grains); n > 0 && f.grains[n-1].at == f.here.at-1 && f.grains[n-1].manner == each {
 		return p.has("ranking") && f.closes() // 按月排 is in order of time
+	}
+	if p.has("ascending") && f.rank.top && f.rank.direction == 0 {
+		return false // the top five, from low to high
 	}
 	return f.ranks(map[string]int{"descending": +1, "ascending": -1}[p[0].as])
 }

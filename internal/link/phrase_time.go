@@ -28,8 +28,9 @@ func (c comparison) said() bool { return c.unit != "" || c.base != nil }
 // change is a word for growth, with its direction.
 type change struct {
 	place
-	sign int
-	rate bool
+	sign     int
+	rate     bool
+	singling bool // it picks out those that changed so: 下降的
 }
 
 func (f *frame) period(p phrase) bool {
@@ -61,7 +62,9 @@ func (f *frame) grain(p phrase) bool {
 		if f.rank.superlative == nil || !f.limit(p.first("number")) {
 			return false
 		}
-	case g.manner == bare && f.prev.is("number", "counter") && !t.afterOf && !latin(t.text):
+	case p.has("this") && !f.rank.said: // 那天 points into an answer
+		return false
+	case g.manner == bare && f.prev.is("number", "counter") && !t.afterOf && !f.english:
 		return false // 前3天
 	}
 	if p.first("which").is("several") || t.is("plural") && g.manner != each {
@@ -72,6 +75,15 @@ func (f *frame) grain(p phrase) bool {
 	}
 	g.place = f.as(aGroup)
 	f.grains = append(f.grains, g)
+	return true
+}
+
+func (f *frame) kindOfDay(p phrase) bool {
+	if f.days != "" {
+		return false
+	}
+	f.as(aFilter)
+	f.days = metric.Days(p[0].as)
 	return true
 }
 
@@ -120,12 +132,13 @@ func combined(a, b period.Unit) period.Unit {
 }
 
 func (f *frame) change(p phrase) bool {
-	c := change{place: f.as(aChange), rate: p[0].is("rate") || p.has("share")}
-	if p.has("rise") {
+	c := change{place: f.as(aChange), rate: p[0].is("rate") || p.has("ratio")}
+	if p.has("rise", "more") {
 		c.sign = +1
-	} else if p.has("fall") {
+	} else if p.has("fall", "less") {
 		c.sign = -1
 	}
+	c.singling = c.sign != 0 && !c.rate && p[0].beforeOf && !f.next.is("howmuch", "howpercent", "ratio", "amount", "money")
 	f.comparison.changes = append(f.comparison.changes, c)
 	return true
 }

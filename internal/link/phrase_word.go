@@ -18,16 +18,19 @@ func (f *frame) aside(p phrase) bool { return f.opens() && (p.has("wants", "use"
 func (f *frame) opening(p phrase) bool {
 	switch {
 	case p.has("only") && f.figures == nil && f.verbs == nil && f.closes(): // Tmall only
-	case p.has("only") && (f.next.is("top", "bottom") || !latin(p[0].text) && f.verbs == nil): // 按销售额只取前三
+	case p.has("only") && (f.next.is("top", "bottom") || !f.english && f.verbs == nil): // 按销售额只取前三
 	case !f.opens(), p[0].is("and") && f.here.clause > 0, p[0].is("now") && f.here.at > 0:
 		return false
 	}
 	f.flag(p[0].as)
+	if p[0].is("merely") && f.here.clause == 0 {
+		f.merely = true
+	}
 	return true
 }
 
 func (f *frame) conjunction(p phrase) bool {
-	if p[0].is("be") && f.next.is("howmuch") || p[0].is("also") && (f.figures == nil || f.closes()) { // 还有多少; 加上 in a follow-up
+	if p[0].is("left") && f.next.is("howmuch") || p[0].is("also") && (f.figures == nil || f.closes()) { // 还有多少; 加上 in a follow-up
 		return false
 	}
 	if p.has("cross") { // 大区×品类
@@ -60,7 +63,7 @@ func (f *frame) preposition(p phrase) bool {
 		return true
 	case p.has("origin"), p.has("from") && f.next.is("period"): // from March: since, or in?
 		return false
-	case f.next.is("verb") && !latin(p[0].text): // 在发货
+	case f.next.is("verb") && !f.english: // 在发货
 		return true
 	}
 	if !f.next.is("period", "value", "term", "metric", "dimension", "which", "each", "all", "not", "whole", "total", "marker",
@@ -83,7 +86,7 @@ func (f *frame) postposition(p phrase) bool {
 		f.opened = 0
 	case p.has("suffix"):
 		return last.kind == aGroup || f.prev.is("metric") && !p[0].is("briefly")
-	case last.kind == aStop || last.kind == aWord && !f.prev.is("whole", "verb", "noun", "weekend", "weekdays"):
+	case last.kind == aFilter && p[0].is("internal"), last.kind == aStop || last.kind == aChange || last.kind == aWord && !f.prev.is("whole", "verb", "noun"):
 		return false
 	}
 	for i := range f.filters {
@@ -102,6 +105,9 @@ func (f *frame) word(p phrase) bool {
 		if t = p[1]; !t.is("which", "light", "apart") {
 			return false
 		}
+	}
+	if t.is("whole") && f.prev.is("versus") { // the whole is a second question
+		return false
 	}
 	for _, tag := range t.tags {
 		if slices.Contains(flagTags, tag) {
@@ -127,12 +133,14 @@ func (f *frame) filler(p phrase) bool {
 	switch p[0].as {
 	case "just", "both": // but not 又下单的, 都买过的
 		return f.next.is("show", "be", "by", "only", "which", "howmuch") || p[0].as == "just" && f.opens() && !f.next.is("verb") || f.closes()
+	case "along": // 一起看, but not 一起买
+		return f.next.is("show") || f.closes()
 	case "label": // 指标改成…
 		return f.opens() && f.next.is("stop", "instead", "be", "show")
 	case "thing": // 卖了多少件东西, 发往上海的货
 		return p[0].afterOf || f.prev.is("counted", "verb", "marker")
 	case "whether": // 涨了没
-		return f.closes() && f.prev.is("rise", "fall", "more", "term", "light")
+		return f.closes() && f.prev.is("rise", "fall", "more", "less", "term", "light")
 	}
 	return true
 }

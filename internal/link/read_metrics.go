@@ -28,6 +28,9 @@ func (r *reader) readMetrics() error {
 			found = append(found, m)
 		}
 	}
+	if found == nil && r.last != nil && !r.keeps(r.firstFigure()) {
+		return unclear{}
+	}
 	if err := r.mergeMetrics(found); err != nil {
 		return err
 	}
@@ -56,7 +59,8 @@ func (r *reader) figureMetrics() (found []*skill.Metric, err error) {
 			continue
 		case fig.metric == nil:
 			return nil, fig.unclear()
-		case last == nil, slices.Contains(found, fig.metric), fig.spaced, fig.asked != nil && last.asked != nil:
+		case last == nil, slices.Contains(found, fig.metric), fig.asked != nil && last.asked != nil:
+		case fig.spaced && (!last.metric.IsCount() || stem(last.text, "数", "量") != ""): // not 新客 客单价
 		case !r.between(last.place, fig.place, aConjunction, aStop): // one may restrict the other: 新客的销售额
 			return nil, unclear{last.text + "…" + fig.text}
 		}
@@ -94,7 +98,7 @@ func (r *reader) metricOf(fig, last *figure) *skill.Metric {
 		if m := r.echoed(fig, last); m != nil && r.answers(fig, m) && (fig.verb == nil || fig.verb.describes(m) || isPlan(m) && fig.units == nil) {
 			return m
 		}
-		candidates = r.candidates(fig)
+		candidates = those(r.candidates(fig), func(m *skill.Metric) bool { return r.fitsQuestion(m) && r.plausible(fig, m) })
 	}
 	return sole(narrow(those(candidates, func(m *skill.Metric) bool { return r.answers(fig, m) }), r.fitsQuestion))
 }
@@ -107,15 +111,40 @@ func (r *reader) echoed(fig, last *figure) *skill.Metric {
 	if i := slices.IndexFunc(r.figures, func(other figure) bool { return other.named != nil }); i >= 0 {
 		return sole(r.figures[i].named)
 	}
-	if r.verbs == nil {
-		return sole(r.metrics) // the last turn's
+	if r.verbs == nil && r.keeps(fig) {
+		return sole(r.metrics)
 	}
 	return nil
 }
 
+// keeps reports whether a follow-up can be about the last turn's metrics.
+// 取消的订单有多少 and 订单呢 count orders, whatever was asked before.
+func (r *reader) keeps(fig *figure) bool {
+	things := those(r.countable(fig), func(noun *token) bool {
+		return fig.asked != nil || !r.countsPeople(noun) && noun.tables != nil && noun.tables[0].Time != nil
+	})
+	return !slices.ContainsFunc(things, func(noun *token) bool { return !r.counts(noun) }) &&
+		(!fig.had || fig.units != nil || r.every(func(m *skill.Metric) bool { return m.Format == skill.Number }))
+}
+
+// plausible rules out a metric that only the words of a figure fit, and not the rest of the question.
+func (r *reader) plausible(fig *figure, m *skill.Metric) bool {
+	switch {
+	case m.Format == skill.Money && !m.Snapshot && fig.verb != nil && !fig.verb.done && fig.units != nil && r.periods == nil && r.grains == nil && r.last == nil && !r.has("total", "ever", "sofar"):
+		return false // 卖多少钱 asks a price
+	case fig.verb == nil && r.verbs != nil && slices.ContainsFunc(r.flags["light"], func(p place) bool { return p.at == fig.at-1 && !r.english }) && !m.IsCount():
+		return false // 卖手机赚了多少钱
+	case r.last != nil && r.verbs == nil && r.countable(fig) == nil: // 多少吨 is of the same events as the last figure
+		return m.Formula != nil || r.everyLeaf(func(old *skill.Metric) bool {
+			return old.Times == nil || m.Times == nil || ast.Equal(old.Times[0].Expr, m.Times[0].Expr)
+		})
+	}
+	return true
+}
+
 // answers reports whether m is measured in the figure's units.
 func (r *reader) answers(fig *figure, m *skill.Metric) bool {
-	if fig.counts && (m.Format != skill.Number || fig.asked != nil && fig.named == nil && fig.units == nil && !r.countsNoun(fig, m)) {
+	if fig.asked.is("many") && m.Format != skill.Number || fig.counts && (m.Format != skill.Number || fig.asked != nil && fig.named == nil && fig.units == nil && !r.countsNoun(fig, m)) {
 		return false
 	}
 	return measures(fig.units, m)
@@ -205,8 +234,7 @@ func (r *reader) candidates(fig *figure) []*skill.Metric {
 // yield to the one with no condition; "now" means a stock; and with no period,
 // a count of people is of all there are.
 func (r *reader) plainest(found []*skill.Metric, fig *figure) []*skill.Metric {
-	all := func(test func(*skill.Metric) bool) bool { return len(those(found, test)) == len(found) }
-	if all((*skill.Metric).IsCount) {
+	if all(found, (*skill.Metric).IsCount) {
 		found = narrow(found, func(m *skill.Metric) bool {
 			return slices.ContainsFunc(append(r.countable(fig), fig.units...), func(u *token) bool {
 				return slices.ContainsFunc(m.Counts, func(word string) bool { return normalize(word) == u.text })
@@ -214,7 +242,7 @@ func (r *reader) plainest(found []*skill.Metric, fig *figure) []*skill.Metric {
 		})
 	}
 	switch {
-	case all(func(m *skill.Metric) bool {
+	case all(found, func(m *skill.Metric) bool {
 		return m.IsCount() && m.Table == found[0].Table && m.Counted() == found[0].Counted()
 	}):
 		return narrow(found, func(m *skill.Metric) bool {
@@ -252,10 +280,7 @@ func (r *reader) byVerb(fig *figure) []*skill.Metric {
 
 // implied returns the metrics that a question may mean when no figure gave one.
 func (r *reader) implied() []*skill.Metric {
-	fig := &figure{}
-	if r.figures != nil {
-		fig = &r.figures[0]
-	}
+	fig := r.firstFigure()
 	nouns := r.countable(fig)
 	switch last := sole(r.metrics); {
 	case r.thresholds != nil && r.thresholds[0].units != nil && r.last == nil: // 超过1000单的门店
@@ -264,8 +289,10 @@ func (r *reader) implied() []*skill.Metric {
 		return r.metrics
 	case r.verbs != nil && r.asksWhich() && !r.selects(): // 哪些仓库有货
 		return those(r.byVerb(fig), func(m *skill.Metric) bool { return m.Snapshot })
+	case r.verbs != nil && r.has("share"): // 晚点比例 is a rate of its own
+		return those(r.byVerb(fig), func(m *skill.Metric) bool { return m == m.Skill.DefaultMetric })
 	case r.verbs != nil:
-		return r.byVerb(fig)
+		return those(r.byVerb(fig), func(m *skill.Metric) bool { return !r.rank.superlative.is("quality") && r.plausible(fig, m) })
 	case r.last != nil:
 		return nil
 	case nouns != nil && nouns[0].metrics == nil && (r.has("share") || r.has("split") && r.figures == nil): // 线上订单占比 counts orders; 钻石会员占比 may not count members
@@ -276,6 +303,13 @@ func (r *reader) implied() []*skill.Metric {
 		return those(r.model.Metrics, func(m *skill.Metric) bool { return m == m.Skill.DefaultMetric && r.fitsQuestion(m) })
 	}
 	return nil
+}
+
+func (r *reader) firstFigure() *figure {
+	if r.figures == nil {
+		return &figure{}
+	}
+	return &r.figures[0]
 }
 
 // countsPeople reports whether a noun names those who act, who are counted once however often they do.

@@ -17,7 +17,7 @@ import (
 //	what share of A came from B
 func (r *reader) readShare() error {
 	// 贡献了百分之多少的毛利 is a share, where it can be nothing else.
-	if r.has("howpercent") && r.conditions != nil && r.q.Compare == "" && r.q.Against == "" && r.every(func(m *skill.Metric) bool { return m.Kind >= skill.Distinct }) {
+	if r.has("howpercent") && r.conditions != nil && !r.compared() && r.every(func(m *skill.Metric) bool { return m.Kind >= skill.Distinct }) {
 		r.flags["share"] = append(r.flags["share"], r.flags["howpercent"]...)
 	}
 	if !r.has("share") {
@@ -32,28 +32,32 @@ func (r *reader) readShare() error {
 		return nil
 	}
 	parts, ok := r.parts(word, takes)
-	if !ok || len(parts) > 1 {
+	if r.every(func(m *skill.Metric) bool { return m.Kind == skill.Other }) {
+		return word.unclear() // 完成比例 may be the rate itself
+	}
+	// 线上销售额构成 splits the online sales; 增长里线上占多少 and 各门店周末占比 are shares of something else.
+	changed := slices.ContainsFunc(r.where(aChange), func(p place) bool { return p.segment == word.segment && p.at < word.at })
+	if !ok || len(parts) > 1 || parts != nil && r.says("mix") || changed || r.days != "" {
 		return word.unclear()
 	}
 	share := &metric.Share{}
 	keys := r.q.Keys()
 	var within []string
 	for _, g := range r.groups {
-		if d := r.dimensionOf(&g); d != nil && (g.scope && g.manner == each || takes && g.at > word.at && g.clause == word.clause && g.manner == each && !latin(word.text)) {
+		if d := r.dimensionOf(&g); d != nil && (g.scope && g.manner == each || takes && g.at > word.at && g.clause == word.clause && g.manner == each && !r.english) {
 			within = append(within, d.Name)
 		}
 	}
 	switch {
 	case parts != nil:
-		if r.hasDefaultWhole(parts[0]) {
+		if r.hasDefaultWhole(parts[0]) || r.figures == nil && r.verbs == nil && r.last == nil && parts[0].head == nil && r.namesStatus() {
 			return parts[0].unclear()
 		}
 		share.Of, share.Within = []metric.Filter{parts[0].Filter}, keys
 		if parts[0].apart {
 			share.Within = those(keys, func(key string) bool { return key != parts[0].Name })
 		}
-		i := slices.IndexFunc(r.q.Filters, func(f metric.Filter) bool { return sameFilter(f, parts[0].Filter) })
-		r.q.Filters = slices.Delete(r.q.Filters, i, i+1)
+		r.q.Filters = without(r.q.Filters, parts[0].Filter)
 	case r.q.Grain != "" && r.q.By != nil:
 		share.Within = append([]string{metric.TimeKey}, within...)
 	default:
@@ -62,15 +66,8 @@ func (r *reader) readShare() error {
 	if share.Of == nil && len(keys) != len(share.Within)+1 {
 		return word.unclear()
 	}
-	if len(r.q.Filters) == 0 {
-		r.q.Filters = nil
-	}
 	r.q.Share = share
 	return nil
-}
-
-func sameFilter(a, b metric.Filter) bool {
-	return a.Name == b.Name && a.Op == b.Op && slices.Equal(a.Values, b.Values)
 }
 
 // parts returns the filters whose share is asked; none if it is that of the groups.
@@ -82,7 +79,7 @@ func (r *reader) parts(word place, takes bool) (parts []condition, ok bool) {
 		}
 	}
 	after := func(c condition) bool { return c.at > word.at }
-	if takes && latin(word.text) && !slices.ContainsFunc(conditions, func(c condition) bool { return !after(c) }) && conditions != nil {
+	if takes && r.english && !slices.ContainsFunc(conditions, func(c condition) bool { return !after(c) }) && conditions != nil {
 		parts = those(conditions, func(c condition) bool { return c.source })
 		if parts == nil && len(conditions) == 1 && r.q.By == nil {
 			parts = conditions
@@ -91,7 +88,7 @@ func (r *reader) parts(word place, takes bool) (parts []condition, ok bool) {
 	}
 	wholes := those(conditions, func(c condition) bool { return c.scope || after(c) && (takes || c.clause > word.clause) })
 	parts = those(conditions, func(c condition) bool {
-		return !slices.ContainsFunc(wholes, func(w condition) bool { return sameFilter(w.Filter, c.Filter) })
+		return !slices.ContainsFunc(wholes, func(w condition) bool { return same(w.Filter)(c.Filter) })
 	})
 	if apart := those(parts, func(c condition) bool { return c.apart }); apart != nil { // 华东线上线下占比
 		return apart, apart[0].at == parts[len(parts)-1].at && r.groups == nil || len(parts) == 1 && r.groups[0].at < apart[0].at

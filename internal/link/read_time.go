@@ -1,8 +1,8 @@
 package link
 
 import (
+	"cmp"
 	"slices"
-	"time"
 
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
@@ -17,15 +17,11 @@ func (r *reader) readTime() error {
 	if err := r.readGrain(); err != nil {
 		return err
 	}
-	if r.has("weekend") != r.has("weekdays") {
-		r.q.Days = metric.Weekdays
-		if r.has("weekend") {
-			r.q.Days = metric.Weekend
-		}
-		r.take("weekend", "weekdays")
-	}
+	r.q.Days = cmp.Or(r.days, r.q.Days)
 	if r.q.Grain != "" && !r.ranksTime {
 		r.q.Running = r.take("running") || r.q.Running
+	} else if p := r.resolve(r.q.Period); r.has("running") && p.Unit.Step().Months < 12 && p.Unit != "" && p.End.Before(r.calendar.DataEnd(r.now)) {
+		return r.flags["running"][0].unclear() // 2月累计 may be from the start of the year
 	}
 	r.readMoment()
 	return nil
@@ -88,43 +84,52 @@ func (r *reader) readPeriod() error {
 }
 
 func (r *reader) readGrain() error {
+	q := &r.q
 	var unit period.Unit
-	for _, g := range r.grains {
+	for _, g := range r.readAverage() {
 		// A bare unit is a grain only in 月销售额走势, 去年的月销售额, 大区×季度 and 最高的月份.
-		spans := r.resolve(r.q.Period).Days() > 2*max(g.unit.Step().Days, 31*g.unit.Step().Months) && r.neighbour(g.at, +1).kind == aFigure && !r.selects()
-		if unit != "" && unit != r.calendar.Plain(g.unit) || g.manner == bare && !r.has("trend", "end", "average", "split", "instead") && !r.ranksTime && !spans {
-			return g.unclear()
-		}
-		if g.manner == which && !r.selects() {
+		spans := r.resolve(q.Period).Days() > 2*max(g.unit.Step().Days, 31*g.unit.Step().Months) && r.neighbour(g.at, +1).kind == aFigure && !r.selects()
+		if unit != "" && unit != r.calendar.Plain(g.unit) || g.manner == which && !r.selects() ||
+			g.manner == bare && !r.has("trend", "end", "split", "instead") && !r.ranksTime && !spans {
 			return g.unclear()
 		}
 		unit = r.calendar.Plain(g.unit)
 	}
-	if r.has("average") {
-		if r.every(isMean) && r.neighbour(r.flags["average"][0].at, +1).kind == aFigure {
-			r.take("average") // 平均客单价 is the 客单价
-		} else if unit != "" && r.mean == "" && !r.ranksTime && !r.has("trend") {
+	if r.take("trend") && unit == "" && q.Grain == "" {
+		unit = metric.Auto
+	}
+	switch {
+	case unit == "" && q.Grain == q.Average: // 月均呢 after the months
+		q.Grain = ""
+	case unit == "":
+	case r.last != nil && chose(q):
+		return unclear{}
+	default:
+		if q.Grain = unit; q.Share != nil {
+			q.Share.Within = add(q.Share.Within, metric.TimeKey)
+		}
+	}
+	return nil
+}
+
+// readAverage reads 日均 and 平均, which takes the unit of time next to it. It returns the other grains.
+func (r *reader) readAverage() []grain {
+	grains := r.grains
+	if r.has("average") && r.mean == "" {
+		word := r.flags["average"][0]
+		per := sole(narrow(grains, func(g grain) bool { return g.at == word.at+1 }))
+		switch {
+		case r.every(isMean) && r.neighbour(word.at, +1).kind == aFigure: // 平均客单价 is the 客单价
 			r.take("average")
-			r.mean, unit = unit, ""
+		case per.unit != "" && per.manner != which && !r.has("trend"):
+			r.take("average")
+			r.mean, grains = per.unit, those(grains, func(g grain) bool { return g.at != per.at })
 		}
 	}
 	if r.mean != "" {
 		r.q.Average = r.calendar.Plain(r.mean)
 	}
-	if r.take("trend") && unit == "" && r.q.Grain == "" {
-		unit = metric.Auto
-	}
-	if unit == "" {
-		return nil
-	}
-	if r.last != nil && (r.q.Limit > 0 || r.q.Having != nil) {
-		return unclear{}
-	}
-	if r.q.Share != nil {
-		r.q.Share.Within = add(r.q.Share.Within, metric.TimeKey)
-	}
-	r.q.Grain = unit
-	return nil
+	return grains
 }
 
 func isMean(m *skill.Metric) bool {
@@ -141,7 +146,7 @@ func isMean(m *skill.Metric) bool {
 func (r *reader) readMoment() {
 	q := &r.q
 	snapshot := r.everyLeaf(func(m *skill.Metric) bool { return m.Snapshot })
-	stock := r.metrics == nil || r.everyLeaf(func(m *skill.Metric) bool { return m.Snapshot || m.AllTime || m.Times == nil })
+	stock := r.metrics == nil || r.everyLeaf(isStock)
 	switch allTime := r.everyLeaf(func(m *skill.Metric) bool { return m.AllTime }); {
 	case !r.has("end"):
 	case snapshot, r.endOfSnapshot():
@@ -168,8 +173,8 @@ func (r *reader) readMoment() {
 // endOfSnapshot reports whether "at the end" stands right before a snapshot, among other metrics: 收入和期末库存.
 func (r *reader) endOfSnapshot() bool {
 	at := r.flags["end"][0]
-	m := r.metricAt(r.neighbour(at.at, +1))
-	return at.kind == aWord && m != nil && !m.Any(func(leaf *skill.Metric) bool { return !leaf.Snapshot })
+	fig := r.figureAt(r.neighbour(at.at, +1))
+	return at.kind == aWord && fig != nil && fig.metric != nil && all(fig.metric.Leaves, func(leaf *skill.Metric) bool { return leaf.Snapshot })
 }
 
 // namesStatus reports whether a filter replaces a default one: how many are pending now.
@@ -177,93 +182,4 @@ func (r *reader) namesStatus() bool {
 	return slices.ContainsFunc(r.conditions, func(c condition) bool {
 		return c.dimension != nil && r.everyLeaf(func(m *skill.Metric) bool { return m.DefaultOn(c.dimension) != nil })
 	})
-}
-
-func (r *reader) readComparison() error {
-	c, q := r.comparison, &r.q
-	current := r.resolve(q.Period)
-	switch {
-	case c.base != nil:
-		if err := r.readBase(current); err != nil {
-			return err
-		}
-	case c.step && (q.Grain == c.unit || q.Grain == "" && current.Previous == c.unit.Step()):
-		q.Compare, q.Against = metric.Previous, ""
-	case c.step && q.Period != "" && current.Unit != period.Day && q.Grain != period.Day && c.unit != period.Year:
-		return unclear{} // a year "month over month" is a series; a month "week over week" is nothing
-	case c.unit != "":
-		q.Compare, q.Against = c.unit, ""
-	}
-	if r.adds() && c.said() && r.last.Query.Compare != "" { // 环比也看看
-		if q.Compare = combined(r.last.Query.Compare, q.Compare); q.Compare == "" {
-			return unclear{}
-		}
-	}
-	if c.alone && c.changes == nil && !r.has("versus", "more") {
-		if err := r.readEarlier(); err != nil {
-			return err
-		}
-	}
-	if q.Compare != "" || q.Against != "" {
-		r.take("more", "versus")
-		return nil
-	}
-	// With nothing to compare to, only "how did it change" has a meaning: the trend.
-	if i := slices.IndexFunc(c.changes, func(c change) bool { return c.sign != 0 || c.rate || q.Grain == "" }); i >= 0 {
-		return c.changes[i].unclear()
-	}
-	return nil
-}
-
-// readEarlier reads 去年同期 with no word that compares. Beside a period, it asks
-// for both figures; on its own in a follow-up, it moves the question to that period.
-func (r *reader) readEarlier() error {
-	q := &r.q
-	if r.periods != nil && !r.selects() && q.Share == nil || r.adds() {
-		return nil
-	}
-	current := r.resolve(q.Period)
-	days, shift := current.Whole, q.Compare.Step()
-	if r.comparison.same {
-		days = current.Range
-	}
-	if q.Compare == metric.Previous {
-		shift = current.Previous
-	} else if q.Compare == period.Year {
-		shift = current.YearAgo
-	}
-	if r.last == nil || r.periods != nil || shift == (period.Shift{}) || days.Start.IsZero() || r.comparison.step && q.Grain != "" && current.Previous != r.comparison.unit.Step() {
-		return unclear{}
-	}
-	days = shift.Back(days)
-	first, last := days.Start, days.End.AddDate(0, 0, -1)
-	q.Period, q.Compare, q.Against = first.Format(time.DateOnly)+" to "+last.Format(time.DateOnly), r.last.Query.Compare, r.last.Query.Against
-	return nil
-}
-
-// readBase reads a named period to compare with, as 同比 or 环比 where it is one of those.
-func (r *reader) readBase(current period.Period) error {
-	base, q := r.comparison.base.period, &r.q
-	q.Compare, q.Against = "", ""
-	covers := func(s period.Shift) bool {
-		back := s.Back(current.Range)
-		return s != period.Shift{} && !back.Start.Before(base.Start) && !back.End.After(base.End)
-	}
-	switch same := r.comparison.same; {
-	case base.Range == current.Range && !base.Dated && !base.Floating && current.Floating && q.Grain == "": // 4月比上月, asked in May
-		q.Compare = metric.Previous
-	case current.Start.IsZero() || base.End.After(current.Start):
-	case current.YearAgo.Back(current.Whole) == base.Whole || base.Unit.Step().Months == 12 && covers(current.YearAgo):
-		q.Compare = period.Year
-	case current.Previous.Back(current.Whole) == base.Whole && q.Grain == "":
-		q.Compare = metric.Previous
-	case base.Unit != "" && (same || base.Unit == current.Unit) && covers(base.Unit.Step()):
-		q.Compare = base.Unit
-	case base.Unit == current.Unit && q.Grain == "" && !same && (!base.Floating || !current.Dated):
-		q.Against = r.comparison.base.text
-	}
-	if q.Compare == "" && q.Against == "" {
-		return unclear{r.comparison.base.text}
-	}
-	return nil
 }

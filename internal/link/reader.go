@@ -21,6 +21,7 @@ type reader struct {
 	conditions []condition     // the filters that this question names
 	subject    *group          // what is ranked, cut or listed, unless that is time
 	ranksTime  bool
+	lastPeriod bool // q.Period is all that was kept of the last turn
 }
 
 func (l *Linker) read(text string, tokens []token, now time.Time, last *Turn) (*metric.Query, error) {
@@ -30,8 +31,8 @@ func (l *Linker) read(text string, tokens []token, now time.Time, last *Turn) (*
 	}
 	r := &reader{Linker: l, frame: f, now: now, last: last}
 	for _, step := range []func() error{
-		r.checkConjunctions, r.resume, r.readMetrics, r.readFilters, r.readGroups, r.readTime,
-		r.readComparison, r.readShare, r.readThresholds, r.readRank, r.readListing, r.finish,
+		r.resume, r.readMetrics, r.checkOneQuestion, r.readFilters, r.readGroups, r.readTime, r.readComparison,
+		r.readShare, r.readThresholds, r.readRank, r.checkSelection, r.readListing, r.checkFollowUp, r.finish,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -40,123 +41,63 @@ func (l *Linker) read(text string, tokens []token, now time.Time, last *Turn) (*
 	return &r.q, nil
 }
 
-// checkConjunctions requires that "and" joins like with like, and that a
-// question asks one thing: in 华东销售额多少，家电销量多少 each filter has its own metric.
-func (r *reader) checkConjunctions() error {
-	for _, p := range r.places {
-		if p.kind != aConjunction {
-			continue
-		}
-		before, after := r.neighbour(p.at, -1).kind, r.neighbour(p.at, +1).kind
-		if before == aStop && p.clause > 0 {
-			before = aFigure
-		}
-		listable := func(k kind) bool { return slices.Contains([]kind{aFigure, aChange, aShare, aGroup, aRank}, k) }
-		periods := before == aPeriod && (after == aPeriod || len(r.periods) == 1 && listable(after) && len(r.figures) > 1)
-		if !periods && (!listable(before) || !listable(after)) {
-			return p.unclear()
-		}
-	}
-	if r.has("share") {
-		return nil
-	}
-	for i, a := range r.figures {
-		for _, b := range r.figures[i+1:] {
-			echo := a.asked == nil && b.named == nil && b.verb == nil && a.clause == b.clause // 销售额华东是多少
-			if !echo && (r.between(a.place, b.place, aFilter) || r.between(a.place, b.place, aPeriod) && (len(r.periods) > 1 || r.has("now") || a.asked != nil && b.bare())) {
-				return b.unclear()
-			}
-		}
-		for _, cue := range slices.Concat(r.flags["ne"], r.flags["among"]) { // 销售额多少，华东呢
-			if cue.clause > a.clause && (a.asked != nil || r.has("among")) && slices.ContainsFunc(r.places, func(p place) bool {
-				return p.clause == cue.clause && (p.kind == aFilter || p.kind == aPeriod)
-			}) {
-				return cue.unclear()
-			}
-		}
-	}
-	return nil
-}
-
 // finish takes the words that add nothing to a query that is otherwise whole, and requires that none is left.
 func (r *reader) finish() error {
-	grouped := len(r.q.Keys()) > 0
-	if grouped {
-		r.take("split", "name")
+	q := &r.q
+	grouped, flows := len(q.Keys()) > 0, r.everyLeaf(func(m *skill.Metric) bool { return !m.Snapshot })
+	for name, harmless := range map[string]bool{
+		"show":  true,
+		"whole": true,
+		"split": grouped,
+		"name":  grouped,
+		"apart": grouped || len(r.metrics) > 1,
+		// In "compare Shanghai to Beijing", the verb takes the preposition.
+		"versus": (grouped || len(r.metrics) > 1) && !slices.ContainsFunc(r.filters, func(c filter) bool { return c.marker != nil }),
+		"total":  r.metrics != nil && q.Limit == 0 && q.Having == nil,
+		// With nothing to compute, only the definition is asked for.
+		"define":     q.Period != "" || grouped,
+		"howpercent": r.compared() || q.Share != nil || r.every(func(m *skill.Metric) bool { return m.Format == skill.Percent }),
+		// 完成了多少目标, 新增多少库存 and 目标还剩多少 do not ask for the target or the stock.
+		"light": flows && !r.every(isPlan),
+		"left":  !r.every(isPlan),
+		// Beside a target. Alone, 实际销售额 may be net of something.
+		"actual": len(r.metrics) > 1 && slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool { return m.Any(isPlan) }),
+	} {
+		if harmless {
+			r.take(name)
+		}
 	}
-	if grouped || len(r.metrics) > 1 {
-		r.take("apart", "versus")
-	}
-	if r.q.Limit == 0 && r.q.Having == nil && r.metrics != nil {
-		r.take("total")
-	}
-	if r.last == nil || r.q.Filters == nil || r.q.Share != nil || r.dropped != nil {
-		r.take("whole")
-	}
-	if r.q.Period != "" || grouped { // else only the definition is asked for
-		r.take("define")
-	}
-	if r.q.Compare != "" || r.q.Against != "" || r.q.Share != nil || r.every(func(m *skill.Metric) bool { return m.Format == skill.Percent }) {
-		r.take("howpercent")
-	}
-	if r.everyLeaf(func(m *skill.Metric) bool { return !m.Snapshot }) && !r.every(isPlan) {
-		r.take("light") // 完成了多少目标 and 新增多少库存 do not ask for the target or the stock
-	}
-	if slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool { return m.Any(isPlan) }) {
-		r.take("actual") // beside a target; alone, 实际销售额 may be net of something
-	}
-	if r.comparison.said() || r.q.Share != nil {
+	if r.compared() || q.Share != nil {
 		r.takeAfter(aConjunction, "it") // revenue and its growth
 	}
-	r.take("show")
 	if p, left := r.untaken(); left {
 		return p.unclear()
 	}
-	if r.metrics == nil && (r.q.By == nil || r.subject == nil && r.last == nil || r.q.Period != "") {
+	if r.metrics == nil && (q.By == nil || r.subject == nil && r.last == nil || q.Period != "") || r.merely && r.last == nil {
 		return unclear{}
 	}
-	r.q.Version = metric.Version
+	q.Version = metric.Version
 	return nil
 }
 
+func (r *reader) compared() bool { return r.q.Compare != "" || r.q.Against != "" }
+
 // isPlan reports whether m is recorded ahead for whole periods, as targets are.
-func isPlan(m *skill.Metric) bool {
-	return m.Formula == nil && m.Times != nil && m.Times[0].Grain != ""
-}
+func isPlan(m *skill.Metric) bool { return m.Times != nil && m.Times[0].Grain != "" }
+
+// isStock reports whether an aggregate has a value at a moment, rather than over a period.
+func isStock(leaf *skill.Metric) bool { return leaf.Snapshot || leaf.AllTime || leaf.Times == nil }
 
 // every reports whether the query has metrics, and all pass the test.
 func (r *reader) every(test func(*skill.Metric) bool) bool {
-	return r.metrics != nil && !slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool { return !test(m) })
+	return r.metrics != nil && all(r.metrics, test)
 }
 
 // everyLeaf is like every, for the aggregates that the metrics are made of.
 func (r *reader) everyLeaf(test func(*skill.Metric) bool) bool {
-	return r.every(func(m *skill.Metric) bool { return !m.Any(func(leaf *skill.Metric) bool { return !test(leaf) }) })
+	return r.every(func(m *skill.Metric) bool { return all(m.Leaves, test) })
 }
 
-// those returns the items that pass the test.
-func those[T any](items []T, test func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if test(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-// narrow returns the items that pass the test or, if none does, all of them.
-func narrow[T any](items []T, test func(T) bool) []T {
-	if kept := those(items, test); kept != nil {
-		return kept
-	}
-	return items
-}
-
-// sole returns the only item, or the zero value if there are none or several.
-func sole[T any](items []T) (item T) {
-	if len(items) == 1 {
-		item = items[0]
-	}
-	return item
+func (r *reader) anyLeaf(test func(*skill.Metric) bool) bool {
+	return slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool { return m.Any(test) })
 }

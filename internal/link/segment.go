@@ -25,8 +25,9 @@ type token struct {
 	number decimal.Decimal
 	period period.Period
 
-	afterOf bool // 的 stood before it
-	spaced  bool // a space did, and nothing else
+	afterOf, beforeOf bool // 的 stood before it, or after
+	done              bool // 了 or 过 stood after it
+	spaced            bool // a space stood before it, and nothing else
 }
 
 func (t *token) is(tags ...string) bool {
@@ -34,14 +35,6 @@ func (t *token) is(tags ...string) bool {
 }
 
 func latin(text string) bool { return text[0] < utf8.RuneSelf }
-
-// entity returns the entity that the token names, or nil.
-func (t *token) entity() *skill.Dimension {
-	if t != nil && len(t.dimensions) == 1 && t.dimensions[0].Entity != nil {
-		return t.dimensions[0]
-	}
-	return nil
-}
 
 // inWord reports whether offset i of text lies inside a Latin word or a run of digits.
 func inWord(text string, i int) bool {
@@ -87,7 +80,7 @@ func (v *vocabulary) senses(word string, end int) []token {
 	if e != nil {
 		t.entry = *e
 		for tag, has := range map[string]bool{
-			"dimension": e.dimensions != nil, "entity": t.entity() != nil, "noun": e.tables != nil, "counted": e.countOf != nil,
+			"dimension": e.dimensions != nil, "entity": e.dimensions != nil && e.tables != nil, "noun": e.tables != nil, "counted": e.countOf != nil,
 			"verb": e.verbOf != nil || e.hintOf != nil, "marker": e.marks != nil,
 		} {
 			if has {
@@ -95,7 +88,7 @@ func (v *vocabulary) senses(word string, end int) []token {
 			}
 		}
 		if e.metrics != nil {
-			senses = append(senses, token{end: end, tags: []string{"metric"}, entry: entry{metrics: e.metrics}})
+			senses = append(senses, token{end: end, tags: []string{"metric"}, entry: entry{metrics: e.metrics, tables: e.tables}})
 		}
 		for _, term := range e.terms {
 			senses = append(senses, token{end: end, tags: []string{"term"}, entry: entry{terms: []*skill.Term{term}}})
@@ -159,21 +152,28 @@ func segmentations(text string, senses [][]token) (ways [][]token, all bool) {
 	return ways, all
 }
 
-// meaningful returns the tokens less politeness and particles. A word that a
-// skill has claimed is neither.
+// meaningful returns the tokens less politeness and particles, which leave only
+// a mark on their neighbours. A word that a skill has claimed is neither.
 func meaningful(tokens []token) []token {
 	var kept []token
-	afterOf := false
+	last := &token{}
 	for i, t := range tokens {
 		switch {
+		case t.is("verb", "marker", "counted", "dimension"):
 		case t.is("of"):
-			afterOf = true
-		case t.is("complement") && !t.is("marker") && kept != nil && tokens[i-1].is("verb", "marker", "light"): // 卖出去
-		case !t.is("ignore") || t.is("verb", "marker", "counted", "dimension"):
-			t.spaced = kept != nil && kept[len(kept)-1].end == t.start-1 && tokens[i-1].end == t.start-1
-			t.afterOf, afterOf = afterOf, false
-			kept = append(kept, t)
+			last.beforeOf = true
+			continue
+		case t.is("ignore"):
+			last.done = last.done || t.is("aspect")
+			continue
+		case t.is("complement") && i > 0 && tokens[i-1].is("verb", "marker", "light"): // 卖出去
+			continue
+		case t.is("speaker") && (last.is("show") || i+1 < len(tokens) && tokens[i+1].is("ignore", "show", "just", "be")): // 我想问, but not 我的业绩
+			continue
 		}
+		t.afterOf, t.spaced = last.beforeOf, kept != nil && last.end == t.start-1 && tokens[i-1].end == last.end
+		kept = append(kept, t)
+		last = &kept[len(kept)-1]
 	}
 	return kept
 }

@@ -62,7 +62,7 @@ func newVocabulary(model *skill.Model, index Values) *vocabulary {
 	for _, d := range model.Dimensions {
 		v.nouns(d.Words(), func(e *entry) { e.dimensions = add(e.dimensions, d) })
 		v.verbs(d.Verbs, func(e *entry) { e.marks = add(e.marks, d) })
-		v.addValues(d, index[d.Name].Values)
+		v.addValues(model, d, index[d.Name].Values)
 	}
 	for _, e := range v.entries { // a word for an entity names it in each of its roles
 		if slices.ContainsFunc(e.dimensions, func(d *skill.Dimension) bool { return d.Entity != nil }) {
@@ -91,13 +91,6 @@ func newVocabulary(model *skill.Model, index Values) *vocabulary {
 		}
 	}
 	return v
-}
-
-func add[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 func (v *vocabulary) entry(word string) *entry {
@@ -203,7 +196,7 @@ func (v *vocabulary) addValue(word string, value Value) {
 	}
 }
 
-func (v *vocabulary) addValues(d *skill.Dimension, stored []string) {
+func (v *vocabulary) addValues(model *skill.Model, d *skill.Dimension, stored []string) {
 	for _, value := range stored {
 		v.addValue(normalize(value), Value{d, value})
 	}
@@ -219,9 +212,16 @@ func (v *vocabulary) addValues(d *skill.Dimension, stored []string) {
 	for _, group := range d.Groups {
 		named(group.Name, group.Name)
 	}
-	for value, aliases := range d.Aliases {
-		for _, alias := range aliases {
-			named(alias, value)
+	for _, other := range model.Dimensions { // a value has its aliases in each dimension that reads its column
+		if len(other.Aliases) == 0 || other != d && (d.Codes != nil || !other.SharesColumn(d)) {
+			continue
+		}
+		for value, aliases := range other.Aliases {
+			for _, alias := range aliases {
+				if other == d || slices.Contains(stored, value) {
+					named(alias, value)
+				}
+			}
 		}
 	}
 }

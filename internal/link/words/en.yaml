@@ -3,7 +3,7 @@
 ignore: >-
   please pls plz thanks thank_you thx sorry hi hey hello morning good_morning quick_one quick_question
   can_you could_you would_you can_i could_i i i'd i'd_like i'm i_want i_need would_like
-  we we've our us me my the a an 's quick quickly asap exactly actually roughly ok okay there
+  we we've our us me the a an 's quick quickly asap exactly actually roughly ok okay there
 stop: " - "
 
 show: >-
@@ -17,6 +17,7 @@ light: >-
   give_away gave_away given handle handled process processed come_in came_in go went go_out went_out post posted hit
 still: still
 howmuch: how_many how_much how_big how_large
+many: how_many
 much: how_much how_big how_large
 money: money yuan rmb cny dollars
 amount: amount
@@ -31,6 +32,9 @@ actual: actual
 prep: in for during on at over of within across via through using with
 partitive: of
 from: from due_to come_from came_from comes_from because_of attributable_to accounted_for_by
+means: via through using
+directed: via through within
+receiving: receive received got
 located: located based
 suffix: promotion promo sale campaign
 with: with along_with together_with including
@@ -96,9 +100,13 @@ rise: growth growth_rate grow grew grown growing increase increased rise rose up
 fall: decline declined drop dropped decrease decreased fall fell down
 rate: growth growth_rate percent_change percentage_change %_change
 change: change changed percent_change percentage_change %_change difference up_or_down
-more: more less higher lower fewer
+more: more higher
+less: less lower fewer
+entire: all full whole entire
 
 share: share shares proportion percentage percent fraction portion mix contribution % as_a_percentage
+mix: mix
+ratio: percent percentage
 takes: >-
   share_of proportion_of percentage_of percent_of fraction_of portion_of slice_of %_of
   account_for accounted_for make_up made_up as_a_share_of as_a_percentage_of
@@ -106,6 +114,7 @@ among: of_that of_those of_which of_these
 
 highest: highest largest biggest most greatest longest fastest
 lowest: lowest smallest least fewest shortest slowest
+quality: longest shortest
 most: most least fewest
 fastest: fastest slowest
 best: best best-selling best_selling top-selling top_selling best-performing best_performing strongest
@@ -139,4 +148,5 @@ also: also add too as_well
 adds: also add too as_well
 that: same same_for same_thing that this again
 it: it its their them those they
+they: their them those they
 any: regardless_of

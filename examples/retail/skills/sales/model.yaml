@@ -60,10 +60,10 @@ dimensions:
   渠道:
     en: channel
     sql: orders.channel
-    synonyms: [销售渠道, sales channel]
+    synonyms: [销售渠道, 平台, sales channel]
     labels: {POS: 线下, APP: APP, WX: 小程序, TM: 天猫, JD: 京东, DY: 抖音}
     groups: {线上: [APP, 小程序, 天猫, 京东, 抖音]}
-    aliases: {线上: online, 线下: [offline, POS], 小程序: [微信小程序, mini program], 天猫: Tmall, 京东: [JD, JD.com], 抖音: Douyin}
+    aliases: {线上: online, 线下: [线下门店, 实体店, offline, POS], APP: APP端, 小程序: [微信小程序, mini program], 天猫: Tmall, 京东: [JD, JD.com], 抖音: Douyin}
   支付方式:
     en: payment method
     sql: orders.pay_method
