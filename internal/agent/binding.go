@@ -21,7 +21,7 @@ var (
 // may be a value, and within the question proper it may say what is counted. What
 // is left is the chatter around a question. The sentence still has its particles.
 func (s sentence) binds(i int) bool {
-	w, before, after := s.words[i], s.at(s.past(i, -1, "ignore")), s.at(i+1)
+	w, before, after := s.words[i], s.at(s.past(i, -1, "ignore", "speaker")), s.at(i+1)
 	rest := strings.TrimSpace(patterns()["idle"].ReplaceAllString(withoutWhether(w.Text), ""))
 	// The 都 of 都市客户 is not the adverb, and "business customers" are only some.
 	qualifies := after.is("dimension", "of") && (rest != "" || w.slight() || !hasHan(w.Text)) && !s.at(i-1).is("ignore")
@@ -29,17 +29,11 @@ func (s sentence) binds(i int) bool {
 		return strings.ContainsRune(cmp.Or(w.strange, w.Text), r) && (unicode.IsLetter(r) || unicode.IsNumber(r))
 	}
 	switch {
-	case !strings.ContainsFunc(w.Text, isStrange): // marks and emoji
+	case !strings.ContainsFunc(w.Text, isStrange), s.isRemark(i):
 		return false
-	case s.isRemark(i):
-		return false
-	case patterns()["logic"].MatchString(rest) || strings.HasSuffix(rest, "est") || strings.ContainsFunc(rest, unicode.IsDigit):
+	case s.isLogic(rest), s.isEdit(i):
 		return true
-	case !strings.ContainsFunc(rest, isStrange) && !qualifies:
-		return false
-	case slices.ContainsFunc(lists()["briefly"], func(ending string) bool { return after.Text == ending || strings.HasSuffix(w.Text, ending) }):
-		return false
-	case s.isPredicate(i):
+	case !strings.ContainsFunc(rest, isStrange) && !qualifies, s.isRequest(i), s.isPredicate(i):
 		return false
 	case after.is(bindsBefore...), s.at(i - 1).is(names...), before.is(bindsAfter...) && (before.is("which") || !before.is("show")):
 		return true
@@ -49,16 +43,34 @@ func (s sentence) binds(i int) bool {
 		return utf8.RuneCountInString(w.Text) <= 4 || !hasHan(w.Text) && strings.Count(w.Text, " ") < 2
 	case !hasHan(w.Text): // English opens with its verb
 		return s.clauseHas(i, -1, contents) || after.is("and") && !strings.Contains(w.Text, " ")
-	case after.is("period", "and", "each"): // the subject, unless a 请 makes it a verb
-		return !s.at(i-1).is("ignore") && !w.slight() || s.clauseHas(i, -1, contents)
 	}
-	return s.clauseHas(i, +1, contents) && (s.clauseHas(i, -1, contents) || s.at(s.past(i, +1, "ignore")).is("howmuch"))
+	// Chinese opens with its subject, unless a word beside it makes it a verb: 请…, …看看.
+	verb := s.at(i-1).is("ignore", "speaker") || after.is("show", "wants", "just", "ignore") && !s.at(s.past(i, +1, "ignore")).is("howmuch")
+	return s.clauseHas(i, +1, contents) && (s.clauseHas(i, -1, contents) || !verb)
+}
+
+// isLogic reports whether the text of an unknown phrase holds a number, or a part of speech that works on a query.
+func (s sentence) isLogic(text string) bool {
+	return patterns()["logic"].MatchString(text) || strings.HasSuffix(text, "est") || strings.ContainsFunc(text, unicode.IsDigit) ||
+		patterns()["change"].MatchString(text) && !s.has(comparisons...)
+}
+
+// isEdit reports whether phrase i may say what a follow-up does with a value: 把…拿走.
+func (s sentence) isEdit(i int) bool {
+	return !s.has("metric", "verb", "ne", "which", "howmuch") && s.clauseHas(i, -1, []string{"value"})
+}
+
+// isRequest reports whether phrase i is a verb that only asks: 瞄一眼.
+func (s sentence) isRequest(i int) bool {
+	return slices.ContainsFunc(lists()["briefly"], func(ending string) bool {
+		return s.at(i+1).Text == ending || strings.HasSuffix(s.words[i].Text, ending)
+	})
 }
 
 // isRemark reports whether phrase i is in a clause of its own, said by or to someone: 我记不清了.
 func (s sentence) isRemark(i int) bool {
 	asks := append([]string{"of", "by", "only", "not", "except", "instead", "number", "howmuch", "which"}, contents...)
-	return s.has(contents...) && s.clauseHas(i, -1, []string{"ignore"}) && !s.clauseHas(i, -1, asks) && !s.clauseHas(i, +1, asks) &&
+	return s.has(contents...) && s.clauseHas(i, -1, []string{"ignore", "speaker"}) && !s.clauseHas(i, -1, asks) && !s.clauseHas(i, +1, asks) &&
 		(hasHan(s.words[i].Text) || s.at(s.past(i, -1, "ignore")).is("stop") && strings.Contains(s.words[i].Text, " "))
 }
 
@@ -67,26 +79,36 @@ func (s sentence) isRemark(i int) bool {
 func (s sentence) isPredicate(i int) bool {
 	w, next := s.words[i], s.at(i+1)
 	return hasHan(w.Text) && s.clauseHas(i, -1, []string{"metric"}) && !s.clauseHas(i, +1, append([]string{"of", "number", "howmuch"}, contents...)) &&
-		!s.at(i-1).is(bindsAfter...) && (next.is("ignore", "whether") || w.slight() && next.is("show"))
+		!s.at(i-1).is(bindsAfter...) && (next.is("ignore", "whether", "layout") || w.slight() && next.is("show") || s.at(s.past(i, -1, "ignore")).is("show", "be"))
 }
 
 // plain is the tags of the function words that ask nothing of a query. A tag that is new to the linker is not among them.
 var plain = strings.Fields(`ignore of stop show briefly just both be light reach still complement whether wants layout label actual
-	money amount counter percent percentof define name much several plural aligned same more low most point
-	prep partitive from origin toward inside suffix this located with and to plus cross between every per each by split apart
-	total whole all other versus which now sofar ever then ne only instead also adds that any among`)
+	money amount counter percent percentof define name much several plural aligned same more less most point entire
+	prep partitive from origin toward inside suffix this located with and to plus cross every per each by split
+	total whole all other which now sofar ever then ne only instead also adds that any among`)
 
 // isStray reports whether function word i has no part in a query that the review knows
 // of, yet stands where it may matter: 上午 in 昨天上午, or 线 in 一线城市.
 func (s sentence) isStray(i int) bool {
 	w := s.words[i]
 	switch {
+	case w.is("speaker"): // 我的业绩
+		return s.at(i+1).is("of") || s.at(i+1).is(names...)
+	case !w.is("ignore", "stop", "of", "unknown") && demandOf(w) == nil && s.endsInOf(i):
+		return true
 	case w.is(plain...), w.is("unknown"), demandOf(w) != nil, w.is("tail") && s.at(i-1).is("value"):
 		return false
 	case w.Tags == nil: // a verb that marks a dimension
 		return !s.clauseHas(i, -1, []string{"value", "dimension"}) && !s.clauseHas(i, +1, []string{"value", "dimension"})
 	}
 	return s.binds(i)
+}
+
+// endsInOf reports whether word i and 的 end a clause that names nothing, and so name some kind: ，加急的.
+func (s sentence) endsInOf(i int) bool {
+	of := s.past(i, +1, "ignore")
+	return s.at(of).is("of") && s.at(of+1).is("stop") && !s.clauseHas(i, -1, contents) && !s.words[i].is("show", "whole", "total", "all", "now", "that")
 }
 
 // clauseHas reports whether a word with one of the tags lies in a direction from i, before any stop.

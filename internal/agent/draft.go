@@ -2,7 +2,9 @@ package agent
 
 import (
 	"slices"
+	"strings"
 
+	"wenshu/internal/link"
 	"wenshu/internal/metric"
 )
 
@@ -15,10 +17,10 @@ type edit struct {
 	text       string
 }
 
-// draft returns the query that the known words suggest, for the model to confirm or
+// newDraft returns the query that the known words suggest, for the model to confirm or
 // correct, or nil. It is the direct reader's, for the question less its unknown words
 // and with as few edits as need be, and it passes the review of those known words.
-func (q *question) draft() *metric.Query {
+func (q *question) newDraft() *metric.Plan {
 	s := q.read(q.without(q.all("unknown")))
 	edits := q.edits(s)
 	queue := [][]int{nil} // sets of edits, the smallest first
@@ -27,9 +29,9 @@ func (q *question) draft() *metric.Query {
 		for _, i := range slices.Backward(queue[n]) {
 			text, next = text[:edits[i].start]+edits[i].text+text[edits[i].end:], max(next, i+1)
 		}
-		if query := q.Linker.Read(text, q.Now, q.last).Query; query != nil {
-			if plan, err := q.compile(*query); err == nil && q.compare(s, plan) == nil {
-				return query
+		if reading := q.Linker.Read(text, q.Now, q.last); reading.Query != nil && reading.Slip == (link.Slip{}) {
+			if plan, err := q.compile(*reading.Query); err == nil && q.compare(s, plan) == nil {
+				return plan
 			}
 		}
 		for i := next; i < len(edits) && len(queue) < maxDrafts; i++ {
@@ -39,21 +41,42 @@ func (q *question) draft() *metric.Query {
 	return nil
 }
 
+// The tags of the function words that a draft may drop. The second kind may choose a metric where none is named.
+var (
+	spare = strings.Fields(`show briefly just be complement layout label point actual whether wants speaker prep partitive toward
+		origin located reach between to suffix inside this then counter tail split doing use task occasion asker soon`)
+	spareBesideMetric = strings.Fields("light have")
+)
+
+// isSpare reports whether word i has no sense but those. The direct reader's
+// doubts about any other word are real, and a draft must not hide them.
+func (s sentence) isSpare(i int) bool {
+	w, next := s.words[i], s.at(i+1)
+	switch {
+	case w.is("this") && next.is("unit", "dimension"), w.slight() && next.slight() && s.at(i-1).is("period"): // 那个月; 昨天早上
+		return false
+	case w.is("which", "more") && !w.is("several") && next.is("stop") && s.has("metric") && !s.has("dimension", "than") && len(s.all("value")) < 2: // …算高吗
+		return true
+	}
+	return w.Tags != nil && !slices.ContainsFunc(w.Tags, func(tag string) bool {
+		return !slices.Contains(spare, tag) && (!slices.Contains(spareBesideMetric, tag) || !s.has("metric"))
+	})
+}
+
 // edits returns the changes that may make a sentence readable, in order. They drop
-// a function word or a mere noun, or supply the function word that is most often meant.
+// a spare word, or supply the function word that is most often meant.
 func (q *question) edits(s sentence) (edits []edit) {
 	for i, w := range s.words {
-		if w.is("dimension") && !s.at(i-1).is("each", "by", "which", "value") {
-			edits = append(edits, edit{w.start, w.start, " each "})
-		}
 		switch {
+		case w.is("dimension") && !w.is("entity", "metric") && !s.at(i-1).is("each", "by", "which", "value", "and") && !s.has(ranks...):
+			edits = append(edits, edit{w.start, w.start, " each "})
 		case w.is("and") && s.at(i-1).is("period") && s.at(i+1).is("period"):
 			edits = append(edits, edit{w.start, w.end, " vs "})
-		case !w.is("metric", "value", "term", "period", "dimension") || w.is("entity") && !w.is("metric") || q.isAside(s, i):
+		case s.isSpare(i), q.isAside(s, i):
 			edits = append(edits, edit{w.start, w.end, " "})
 		}
 	}
-	if len(s.all("value")) > 1 { // shown one by one, they answer either reading
+	if len(s.all("value")) > 1 && !s.has("apart") { // shown one by one, they answer either reading
 		edits = append(edits, edit{len(s.text), len(s.text), " separately"})
 	}
 	return edits

@@ -24,7 +24,6 @@ const (
 // state is one run. Every node takes it and passes it on.
 type state struct {
 	question *question
-	draft    string
 	messages []*schema.Message
 	usage    llm.Usage
 
@@ -76,10 +75,7 @@ func newGraph(chat model.ToolCallingChatModel) (compose.Runnable[*state, *state]
 }
 
 func (s *state) prompt(context.Context) (err error) {
-	if draft := s.question.draft(); draft != nil {
-		s.draft = compact(s.question.flatten(*draft))
-	}
-	s.messages, err = s.question.prompt(s.draft)
+	s.messages, err = s.question.prompt()
 	return err
 }
 
@@ -145,7 +141,7 @@ func (s *state) repeats() bool {
 }
 
 func (s *state) repair(context.Context) error {
-	text, err := render("repair.tmpl", map[string]any{"Objections": s.objections[:min(len(s.objections), maxObjections)], "Draft": s.draft})
+	text, err := render("repair.tmpl", map[string]any{"Objections": s.objections[:min(len(s.objections), maxObjections)], "Draft": s.question.draftCall()})
 	reply := s.reply()
 	if reply.ToolCalls == nil {
 		s.messages = append(s.messages, schema.UserMessage(text))

@@ -40,8 +40,14 @@ func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
 	if err != nil {
 		return nil, nil, append(objections, objection{Kind: "invalid", Detail: err.Error(), err: err})
 	}
-	if objections == nil {
-		objections = q.compare(q.read(s.without(ignored)), plan)
+	if objections != nil {
+		return nil, nil, objections
+	}
+	s = q.read(s.without(ignored))
+	objections = q.compare(s, plan)
+	// Where code has no reading, the model must show its own.
+	if s.direct == nil && glosses == nil && !s.has("unknown") && (q.draft == nil || essence(q.draft) != essence(plan)) {
+		objections = append(objections, objection{Kind: "unclear", Word: s.unclear})
 	}
 	if objections != nil {
 		return nil, nil, objections
@@ -136,8 +142,8 @@ func (q *question) notes(glosses []gloss, ignored []word) (notes []lang.Text) {
 		quoted := lang.Text{En: `"` + strings.Join(words, `", "`) + `"`, Zh: "“" + strings.Join(words, "”“") + "”"}
 		notes = append(notes, lang.Textf("The model took %s to make no difference to the query.", "模型认为%s不影响查询。", quoted))
 	}
-	if notes == nil && q.Reading.Unclear != "" {
-		notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(q.Reading.Unclear)))
+	if notes == nil && q.unclear != "" {
+		notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(q.unclear)))
 	}
 	return notes
 }

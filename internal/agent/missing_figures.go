@@ -52,10 +52,12 @@ func (r *review) hasNumber(i int) bool {
 	case r.at(i - 1).is(ranks...), r.at(i - 1).is(bounds...), r.at(i-1).is("verb", "only"):
 		return false
 	}
-	// 四个季度 and 两个指标 count what the plan has, and 一 is also an article.
+	// 四个季度, 五个大区 and 两个指标 count what the plan has, and 一 is also an article.
 	noun := r.at(r.past(i, +1, "counter"))
-	return noun.is("unit") && sameUnit(r.plan.Grain, noun.Text) && !r.has(ranks...) || len(r.q.Metrics) > 1 && counts(len(r.q.Metrics)) ||
-		(w.Text == "一" || w.Text == "one") && !noun.is("verb")
+	return !r.has(ranks...) && (noun.is("unit") && sameUnit(r.plan.Grain, noun.Text) || r.q.Having == nil && slices.ContainsFunc(r.q.By, func(name string) bool {
+		return r.means(noun, name) && counts(len(r.Linker.Values(r.Model.Dimension(name))))
+	})) || len(r.q.Metrics) > 1 && counts(len(r.q.Metrics)) ||
+		isArticle(w.Text) && !noun.is("verb")
 }
 
 func (r *review) hasThreshold(i int) bool {
@@ -82,31 +84,46 @@ func (r *review) hasThreshold(i int) bool {
 	})
 }
 
+// hasRange requires both ends of "between 10 and 20".
+func (r *review) hasRange(i int) bool {
+	low := r.past(i, +1, "percentof")
+	high := r.past(r.past(low, +1, "percent", "money", "counter", "verb"), +1, "percentof")
+	tested := func(at int, op metric.Op) bool {
+		return slices.ContainsFunc(r.tests(), func(t test) bool { return t.op == op && r.says(at, t.value) })
+	}
+	return !r.at(low).is("number") || !r.at(high).is("number") || tested(low, metric.GreaterOrEqual) && tested(high, metric.LessOrEqual)
+}
+
 func (r *review) hasShare(i int) bool {
-	return r.q.Share != nil || r.at(i-1).is("number") || r.words[i].Text != "占比" && r.plan.Compared && r.has(changes...) && !r.words[i].is("takes") ||
-		len(r.plan.Metrics) == 1 && r.plan.Metrics[0].Format == skill.Percent && !r.words[i].is("takes")
+	growth := r.plan.Compared && (r.at(i-1).is(changes...) || r.at(i+1).is(changes...) || r.words[i].is("howpercent")) // 增长比例
+	ratio := len(r.plan.Metrics) == 1 && r.plan.Metrics[0].Format == skill.Percent
+	return r.q.Share != nil || r.at(i-1).is("number") || (growth || ratio) && !r.words[i].is("takes")
 }
 
 func (r *review) hasPercent(int) bool {
 	return r.q.Share != nil || r.plan.Compared || slices.ContainsFunc(r.plan.Metrics, func(m *skill.Metric) bool { return m.Format == skill.Percent })
 }
 
-// hasRank requires a limit, of the number said, from the end said.
+// hasRank requires a limit, of the number said, from the end said, on the figure said.
 func (r *review) hasRank(i int) bool {
 	w, o := r.words[i], order(r.plan)
 	low := r.has("lowest", "worst", "bottom", "ascending")
-	if w.is("best", "worst") && !r.isDefault(o.Metric) { // the best return rate is the lowest
+	switch {
+	case w.is("best", "worst") && !r.isDefault(o.Metric): // the best return rate is the lowest
 		low = o.Ascending
-	}
-	if r.has("fall") && o.Role != metric.Value {
+	case r.has("fall") && o.Role != metric.Value:
 		low = !low
+	case r.last != nil && r.last.Query.Order != nil && !low && !r.has(superlatives...): // 只要前三
+		low = r.last.Query.Order.Ascending
 	}
-	if n := r.at(i + 1); w.is("top", "bottom") && !r.at(i+1).is("nth") && n.is("number") && n.Number != strconv.Itoa(r.q.Limit) && r.q.Offset == 0 ||
-		w.is("nth") && n.is("number") && n.Number != strconv.Itoa(r.q.Offset+1) && n.Number != strconv.Itoa(r.q.Offset+r.q.Limit) {
-		return false
+	sized := true
+	if n := r.at(i + 1).Number; n != "" && w.is("nth") {
+		sized = n == strconv.Itoa(r.q.Offset+r.q.Limit) || n == strconv.Itoa(r.q.Offset+1) && len(r.all("number")) > 1
+	} else if n != "" && w.is("top", "bottom") {
+		sized = n == strconv.Itoa(r.q.Limit) || r.q.Offset > 0
 	}
-	inherits := r.last != nil && r.last.Query.Order != nil && !r.has(superlatives...)
-	return r.q.Limit > 0 && (o.Ascending == low || inherits) && (o.Role != metric.Value || !r.has("rise", "fall", "rate") || r.has("and", "stop", "with"))
+	byGrowth := r.clauseHas(i, -1, []string{"rise", "fall", "rate"}) || r.at(i+1).is("rise", "fall", "rate")
+	return r.q.Limit > 0 && sized && o.Ascending == low && (o.Role != metric.Value || !byGrowth)
 }
 
 func (r *review) isDefault(name string) bool {

@@ -21,8 +21,10 @@ func (r *review) hasName(i int) bool {
 func (r *review) hasMetric(i int) bool {
 	w := r.words[i]
 	if !overlap(w.Metrics, r.plan.Metrics) {
-		return w.is("metric") && w.Implied != nil && r.hasVerb(i) && !r.at(i-1).is("and") && !r.at(i+1).is("and") && len(r.all("metric")) > 1 && w.is("entity") ||
-			w.is("metric") && len(r.all("metric")) == 1 && overlap(w.Implied, r.plan.Metrics) && r.has("counter", "count", "numberof", "howmuch")
+		// The word may be only a noun, as in "revenue from orders", or what is counted, as in "how many refunds".
+		noun := w.is("entity") && len(r.all("metric")) > 1 && !r.at(i-1).is("and") && !r.at(i+1).is("and") && r.hasVerb(i)
+		counted := len(r.all("metric")) == 1 && overlap(w.Implied, r.plan.Metrics) && r.has("counter", "count", "numberof", "howmuch")
+		return w.is("metric") && (noun || counted)
 	}
 	for j := i - 1; !r.at(j).is("stop", "and", "with", "versus", "than", "plus", "by") && !r.at(j).is(ranks...) && !r.at(j).is(bounds...); j-- {
 		if other := r.words[j]; overlap(other.Metrics, r.plan.Metrics) && !overlap(other.Metrics, w.Metrics) {
@@ -80,7 +82,10 @@ func (r *review) means(w word, name string) bool {
 
 func (r *review) hasValue(v link.Value, negated bool) bool {
 	members, filtered := v.Dimension.Stored(v.Value), false
-	for _, c := range slices.Concat(r.conditions(), r.plan.Assumed) {
+	if !negated && slices.ContainsFunc(r.plan.Assumed, func(c metric.Condition) bool { return c.Dimension == v.Dimension && slices.Equal(stored(c), members) }) {
+		return true
+	}
+	for _, c := range r.conditions() {
 		if c.Dimension != v.Dimension {
 			continue
 		}
@@ -138,40 +143,12 @@ func (r *review) hasNegation(i int) bool {
 	return false
 }
 
-// hasFocus requires that 它 be the rows that the last answer chose.
-func (r *review) hasFocus(int) bool {
-	return r.last == nil || !slices.ContainsFunc(r.last.Focus, func(focus metric.Filter) bool {
-		return !slices.ContainsFunc(r.q.AllFilters(), func(f metric.Filter) bool { return sameFilter(f, focus) })
-	})
-}
-
 func sameFilter(a, b metric.Filter) bool {
 	return a.Name == b.Name && a.Op == b.Op && slices.Equal(slices.Sorted(slices.Values(a.Values)), slices.Sorted(slices.Values(b.Values)))
 }
 
-// forgotten returns the parts of the last query that a follow-up dropped without a word about them.
-func (r *review) forgotten() (objections []objection) {
-	if r.last == nil || r.has("metric", "verb") && !r.has("then", "ne", "instead", "also", "that", "it") && r.has("period") {
-		return nil
-	}
-	last, follows := r.last.Query, !r.has("metric", "verb") || r.has("ne", "instead", "also", "that", "it")
-	forget := func(lost bool, part string) {
-		if lost {
-			objections = append(objections, objection{Kind: "forgotten", Word: part})
-		}
-	}
-	forget(last.Period != "" && r.q.Period == "" && !r.has("now", "ever", "sofar", "any", "all") && !r.plan.Period.End.After(r.plan.Period.Start), "period")
-	if !follows {
-		return objections
-	}
-	for _, f := range last.Filters {
-		kept := slices.Contains(r.q.By, f.Name) || slices.ContainsFunc(r.q.AllFilters(), func(now metric.Filter) bool { return now.Name == f.Name })
-		forget(!kept && !r.has("any", "all", "whole", "not") && !(r.has("value") && r.has("instead", "ne")), r.label(f.Name))
-	}
-	regroups := r.has("dimension", "value", "together", "total", "it", "unit", "grain", "trend")
-	forget(last.By != nil && r.q.By == nil && !regroups, "by")
-	forget(last.Grain != "" && r.q.Grain == "" && !regroups, "grain")
-	forget(last.Limit > 0 && r.q.Limit == 0 && !regroups && !r.has("all"), "limit")
-	forget(last.Having != nil && r.q.Having == nil && !regroups && !r.has("all"), "having")
-	return objections
+// hasList requires that values asked for one by one are not added up.
+func (r *review) hasList(int) bool {
+	return len(r.q.Metrics) > 1 || r.plan.Compared || len(r.q.Keys()) > 0 ||
+		!slices.ContainsFunc(r.conditions(), func(c metric.Condition) bool { return len(c.Values) > 1 && c.Op == metric.In })
 }

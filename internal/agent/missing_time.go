@@ -99,7 +99,7 @@ func (r *review) hasComparison(i int) bool {
 	}
 	step := unitOf(w.Text).Step()
 	if step == (period.Shift{}) || !p.Compared {
-		return p.Compared && (r.q.Compare == metric.Previous || r.at(i-1).is("unit") || p.PriorRange == p.Period.Previous.Back(p.Range))
+		return p.Compared && (r.q.Compare == metric.Previous || r.at(i-1).is("unit") && sameUnit(r.q.Compare, r.at(i-1).Text) || p.Grain == "" && p.PriorRange == p.Period.Previous.Back(p.Range))
 	}
 	return r.q.Compare.Step() == step || r.q.Compare == metric.Previous && p.Grain.Step() == step || p.PriorRange == step.Back(p.Range)
 }
@@ -116,7 +116,9 @@ func (r *review) hasChange(i int) bool {
 		return r.plan.Grain != "" && !w.is("rate", "rise", "fall") || w.is("change") && r.has("than") && len(r.q.Metrics) > 1
 	}
 	picks := slices.ContainsFunc(r.words, func(w word) bool { return w.is("which") && !w.is("show") }) || r.at(i+1).is("dimension")
-	return !picks || r.q.By == nil || w.is("rate", "change") || r.q.Having != nil || r.q.Limit > 0
+	return !picks || r.q.By == nil || w.is("rate", "change") || r.q.Limit > 0 || slices.ContainsFunc(r.q.Having, func(t metric.Threshold) bool {
+		return r.has(bounds...) || w.is("fall") == (t.Op == metric.Less)
+	})
 }
 
 func (r *review) hasGrain(i int) bool {

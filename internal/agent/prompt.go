@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"slices"
@@ -53,14 +54,14 @@ func tools() ([]*schema.ToolInfo, error) {
 
 // prompt returns the opening messages. The first is the same for every question
 // in one language, unless the project is too large to list, so servers can cache it.
-func (q *question) prompt(draft string) ([]*schema.Message, error) {
+func (q *question) prompt() ([]*schema.Message, error) {
 	system, err := render("system.tmpl", map[string]any{"Sections": q.catalogue()})
 	if err != nil {
 		return nil, err
 	}
 	var unknown, binding []string
 	for _, w := range q.all("unknown", "inexpressible", "stray") {
-		if w.is("stray") && draft != "" {
+		if w.is("stray") && q.draft != nil {
 			continue
 		}
 		if w.is("binding", "stray") {
@@ -69,10 +70,21 @@ func (q *question) prompt(draft string) ([]*schema.Message, error) {
 			unknown = append(unknown, w.Text)
 		}
 	}
+	if q.draft == nil && binding == nil {
+		binding = []string{cmp.Or(q.unclear, "the part that is not plain")}
+	}
 	user, err := render("question.tmpl", map[string]any{
-		"History": q.history(), "Known": q.hints(), "Question": printable(q.Question), "Unknown": unknown, "Binding": binding, "Draft": draft,
+		"History": q.history(), "Known": q.hints(), "Question": printable(q.text), "Unknown": unknown, "Binding": binding, "Draft": q.draftCall(),
 	})
 	return []*schema.Message{schema.SystemMessage(system), schema.UserMessage(user)}, err
+}
+
+// draftCall returns the draft as arguments, or "".
+func (q *question) draftCall() string {
+	if q.draft == nil {
+		return ""
+	}
+	return compact(q.flatten(q.draft.Query))
 }
 
 type earlierTurn struct{ Question, Query, Focus, Reply string }

@@ -11,21 +11,27 @@ import (
 type question struct {
 	Request
 	sentence
-	last *link.Turn // the turn that it may follow on from, or nil
+	last  *link.Turn   // the turn that it may follow on from, or nil
+	draft *metric.Plan // or nil
 }
 
-// newQuestion places a question in its conversation. After a turn that has no query, a
-// fragment is read together with that turn's question, and a whole question keeps its period.
 func newQuestion(r Request) *question {
 	r.History = r.History[max(0, len(r.History)-maxHistory):]
 	q := &question{Request: r, sentence: newSentence(r.Question, r.Reading)}
-	if len(r.History) == 0 {
-		return q
+	if len(r.History) > 0 {
+		q.follow()
 	}
-	askedBack := r.History[len(r.History)-1].Reply != ""
+	q.draft = q.newDraft()
+	return q
+}
+
+// follow places the question in its conversation. After a turn that has no query, a
+// fragment is read together with that turn's question, and a whole question keeps its period.
+func (q *question) follow() {
+	askedBack := q.History[len(q.History)-1].Reply != ""
 	whole := q.has("metric", "verb") && !q.has("ne", "instead") && (!askedBack || q.has("period", "value", "dimension", "howmuch"))
-	text := r.Question
-	for _, e := range slices.Backward(r.History) {
+	text := q.Question
+	for _, e := range slices.Backward(q.History) {
 		if e.Query != nil {
 			q.last = &link.Turn{Query: e.Query, Focus: e.Focus}
 			break
@@ -36,13 +42,29 @@ func newQuestion(r Request) *question {
 			}
 			break
 		}
-		if text = e.Question + ", " + text; e.Reply == "" { // only clarifications chain
+		if e.Reply == "" { // only clarifications chain
+			text = e.Question + ", " + text
 			break
 		}
+		text = q.answered(e.Question, text)
 	}
 	q.Reading = q.Linker.Read(text, q.Now, q.last)
 	q.sentence = newSentence(text, q.Reading)
-	return q
+}
+
+// answered returns a question with the reply to its clarification. A reply that
+// names something stands in place of the one word that was in doubt.
+func (q *question) answered(asked, reply string) string {
+	s, answer := q.read(asked), q.read(reply)
+	if len(s.all("binding")) != 1 || !answer.has(names...) {
+		return asked + ", " + reply
+	}
+	i := slices.IndexFunc(s.words, func(w word) bool { return w.is("binding") })
+	end := s.words[i].end
+	if s.at(i+1).is("entity") && answer.has("entity") { // the reply brings its own noun
+		end = s.at(i + 1).end
+	}
+	return s.text[:s.words[i].start] + " " + reply + " " + s.text[end:]
 }
 
 // read reads another wording of the question, or of a part of it.

@@ -16,9 +16,10 @@ import (
 // sentence is a question as the checks see it: the linker's spans and the unknown
 // phrases between them, less politeness and particles.
 type sentence struct {
-	text   string
-	words  []word
-	direct *metric.Query // what the direct reader makes of it, or nil
+	text    string
+	words   []word
+	direct  *metric.Query // what the direct reader makes of it, or nil
+	unclear string        // or where it stuck, if it can tell
 }
 
 // word is a span or an unknown phrase. Beside those of function words, its tags are
@@ -90,7 +91,7 @@ func normalize(text string) string {
 
 // newSentence lays the reading of a text over it.
 func newSentence(text string, reading link.Reading) sentence {
-	s := sentence{text: normalize(text), direct: reading.Query}
+	s := sentence{text: normalize(text), direct: reading.Query, unclear: reading.Unclear}
 	at := 0
 	gap := func(end int) {
 		if text := strings.TrimSpace(s.text[at:end]); text != "" {
@@ -106,7 +107,8 @@ func newSentence(text string, reading link.Reading) sentence {
 		}
 	}
 	gap(len(s.text))
-	s.markInexpressible()
+	s.joinListed("inexpressible", "inexpressible", func(stretch sentence) bool { return len(stretch.words) > 1 || !stretch.has(names...) }) // unless a skill names it
+	s.joinListed("idle", "unknown", func(stretch sentence) bool { return stretch.has("unknown") && !stretch.has(contents...) })
 	s.markQuestions()
 	s.joinUnknown()
 	for i, w := range s.words {
@@ -160,13 +162,13 @@ func (s *sentence) join(i, j int, tag string) {
 	s.words = slices.Replace(s.words, i, j+1, joined)
 }
 
-// markInexpressible finds the words that no query expresses, unless a skill has them in a name.
-func (s *sentence) markInexpressible() {
-	for _, found := range patterns()["inexpressible"].FindAllStringIndex(s.text, -1) {
+// joinListed makes one word, with the tag, of each stretch that is in a list of words.yaml and whose words pass a test.
+func (s *sentence) joinListed(list, tag string, test func(stretch sentence) bool) {
+	for _, found := range patterns()[list].FindAllStringIndex(s.text, -1) {
 		i := slices.IndexFunc(s.words, func(w word) bool { return w.end > found[0] })
 		j := slices.IndexFunc(s.words, func(w word) bool { return w.end >= found[1] })
-		if i != j || !s.words[i].is(names...) {
-			s.join(i, j, "inexpressible")
+		if test(sentence{words: s.words[i : j+1]}) {
+			s.join(i, j, tag)
 		}
 	}
 }
@@ -207,7 +209,7 @@ func (s *sentence) joinUnknown() {
 // isPiece reports whether word i is a character that does no work where it stands.
 func (s sentence) isPiece(i int) bool {
 	w := s.at(i)
-	works := w.is("of", "stop", "ignore", "be", "and", "each", "by", "un", "not", "howmuch", "money", "than", "takes", "ne", "it", "which") ||
+	works := w.is("of", "stop", "ignore", "speaker", "be", "and", "each", "by", "un", "not", "howmuch", "money", "than", "takes", "ne", "it", "which", "adds") ||
 		w.is("number") && w.Text != "一" || w.is(ranks...) && s.at(i+1).is("number") || w.is("unit", "counter") && s.at(i-1).is("each", "by", "which", "number")
 	return w.slight() && !works && !w.is(names...) && !w.is("period")
 }

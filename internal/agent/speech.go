@@ -67,28 +67,25 @@ func (q *question) fit(text string, limit int) string {
 // hasFigure reports whether text holds a number that is not the question's own, nor part of a name or a period.
 func (q *question) hasFigure(text string) bool {
 	s := newSentence(text, q.Linker.Read(text, q.Now, nil))
-	// A bare 2048 reads as a year, but may be a figure.
-	text = s.without(slices.DeleteFunc(s.all(append([]string{"period"}, names...)...), func(w word) bool { return w.Number != "" }))
+	text = s.without(slices.DeleteFunc(s.all(contents...), func(w word) bool { return w.Number != "" })) // a bare 2048 may be no year
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
-		value, length := period.Number(text[i:])
-		said := text[i : i+length]
-		switch {
-		case length == 0 || find(text, said, i) != i:
-			if unicode.IsNumber(r) && r != '一' {
-				return true
-			}
-		case said == "一" || said == "one" || slices.ContainsFunc(q.words, func(w word) bool {
-			return w.Number == value.String() || w.Number == "" && find(w.Text, said, 0) >= 0 && !unicode.IsDigit(r) || w.is("period") && strings.HasPrefix(w.Text, said)
-		}):
+		if _, length := period.Number(text[i:]); length > 0 && find(text, text[i:i+length], i) == i {
 			size = length
-		default:
+		} else if !unicode.IsNumber(r) {
+			i += size
+			continue
+		}
+		said := text[i : i+size]
+		if !isArticle(said) && !slices.ContainsFunc(q.words, func(w word) bool { return w.Text == said || w.is("unknown") && strings.Contains(w.Text, said) }) {
 			return true
 		}
 		i += size
 	}
 	return false
 }
+
+func isArticle(number string) bool { return number == "一" || number == "one" }
 
 // printable returns text on one line, without control characters.
 func printable(text string) string {

@@ -55,7 +55,7 @@ func (r *review) unasked() (objections []objection) {
 }
 
 func (r *review) asksMetric(m *skill.Metric) bool {
-	byDefault := r.isDefault(m.Name) && !r.has("metric") && r.last == nil && (r.has(shares...) || r.has("best", "worst") || r.has("money", "amount") && m.Format == skill.Money)
+	byDefault := r.isDefault(m.Name) && !r.has("metric") && r.last == nil && (r.has(shares...) || r.has("best", "worst", "top", "fastest"))
 	holds := m.Snapshot && !r.has("metric") && r.has("which") && r.q.Having != nil // which of them hold some
 	return byDefault || holds || r.earlier(func(q metric.Query) bool { return slices.Contains(q.Metrics, m.Name) }) ||
 		slices.ContainsFunc(r.words, func(w word) bool {

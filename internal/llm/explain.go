@@ -129,7 +129,7 @@ func innermost(err error) error {
 func (c *Client) explainRefusal(r *refusal) *fault.Error {
 	said := c.quote(r.message())
 	switch {
-	case r.status == http.StatusPaymentRequired || r.mentions("balance", "arrearage", "余额", "欠费", `"1113"`, "exceeded_current_quota"):
+	case r.status == http.StatusPaymentRequired || r.mentions("insufficient balance", "insufficient_balance", "balance is", "arrearage", "余额", "欠费", `"1113"`, "exceeded_current_quota"):
 		return fault.New(fault.ModelAuth, "the account at %s has no balance left; top it up, or use another key", "%s 的账户余额不足；请充值或更换密钥", c.host)
 	case r.mentions("insufficient_quota"): // a spent account at one provider, a limit per minute at another
 		return failed("the quota at %s is used up; ask again in a minute, and if that fails check the account's balance",
