@@ -27,12 +27,10 @@ func TestRetailCasesOnDemoData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Only PostgreSQL names a function's column after its alias.
-	portable := strings.ReplaceAll(string(cases), "INTERVAL '1 day') d ", "INTERVAL '1 day') g(d) ")
 	for _, engine := range []string{"postgres", "duckdb"} {
 		t.Run(engine, func(t *testing.T) {
 			p := apptest.Retail(t, apptest.Demo(t, engine))
-			accept(t, p, p.Write("cases.jsonl", portable))
+			accept(t, p, p.Write("cases.jsonl", string(cases)))
 		})
 	}
 }

@@ -25,15 +25,16 @@ func (r *reader) resume() error {
 	dated := r.periods != nil || r.has("now", "ever", "sofar") || lists
 	names := r.verbs != nil || lists || r.selects() && r.groups != nil && r.rank.superlative.is("best", "worst") ||
 		slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.named != nil || fig.units != nil && dated })
+	whole := names && dated
 	// 那 and 再 may as well begin a new question, if it is a whole one.
-	cued := ne || r.has("instead", "adds", "that", "it") || (r.has("then", "also", "only", "among") && !(names && dated))
+	cued := ne || r.has("instead", "adds", "that", "it") || r.has("then", "also", "only", "among") && !whole
 	switch {
 	case r.last == nil:
 		if len(r.figures) > 1 || r.comparison.said() || r.has("share") { // 同比也要
 			r.take("also")
 		}
 		return nil
-	case !cued && names && dated && !r.has("then", "also", "among"):
+	case !cued && whole && !r.has("then", "also", "among"):
 		r.last = nil
 		return nil
 	case r.last.Query == nil:
@@ -135,6 +136,9 @@ func (r *reader) point() error {
 
 // checkFollowUp refuses to keep what the new words seem to leave behind.
 func (r *reader) checkFollowUp() error {
+	if r.periods == nil && r.everyLeaf(func(m *skill.Metric) bool { return m.Times == nil }) {
+		r.q.Period = "" // what is not dated cannot keep one
+	}
 	if r.lastPeriod && r.q.Period != "" && (r.anyLeaf(isStock) || r.namesStatus()) {
 		return unclear{} // 欠款最多的客户 is asked of now
 	}

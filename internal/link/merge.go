@@ -189,7 +189,7 @@ func (r *reader) mergeThresholds(having []metric.Threshold) error {
 	if r.q.Limit > 0 || kept != nil && !r.has("among", "also", "only") {
 		return unclear{}
 	}
-	r.q.Having = append(kept, having...)
+	r.q.Having = slices.Concat(kept, having)
 	return nil
 }
 
@@ -211,7 +211,7 @@ func (r *reader) mergePeriod(phrase string) error {
 		ok = false
 	}
 	if !ok || q.Against != "" {
-		return r.periods[0].place.unclear()
+		return r.periods[0].unclear()
 	}
 	q.Period = phrase
 	return nil

@@ -57,9 +57,10 @@ func (r *reader) readEarlier() error {
 	if r.comparison.same {
 		days = current.Range
 	}
-	if q.Compare == metric.Previous {
+	switch q.Compare {
+	case metric.Previous:
 		shift = current.Previous
-	} else if q.Compare == period.Year {
+	case period.Year:
 		shift = current.YearAgo
 	}
 	if r.last == nil || r.periods != nil || shift == (period.Shift{}) || days.Start.IsZero() || r.comparison.step && q.Grain != "" && current.Previous != r.comparison.unit.Step() {

@@ -40,13 +40,13 @@ func (r *reader) readGroups() error {
 		r.reconsider(g)
 		if r.subject != nil && g.manner != each {
 			if !r.readAttribute(g) {
-				return g.place.unclear()
+				return g.unclear()
 			}
 			continue
 		}
 		d := r.dimensionOf(g)
 		if d == nil || !r.mayGroup(g, d) {
-			return g.place.unclear()
+			return g.unclear()
 		}
 		if g.manner == rest && r.has("together") && !r.has("apart") && !r.selects() {
 			r.take("together")

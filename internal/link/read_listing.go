@@ -18,7 +18,7 @@ func (r *reader) readListing() error {
 	}
 	r.take("which", "several")
 	if r.last != nil && r.metrics != nil {
-		return r.subject.place.unclear()
+		return r.subject.unclear()
 	}
 	subject := r.subject.dimensions[0]
 	if r.metrics == nil {
@@ -32,7 +32,7 @@ func (r *reader) readListing() error {
 		})
 	}
 	if !r.every(func(m *skill.Metric) bool { return m.Snapshot && m.Table == r.metrics[0].Table }) {
-		return r.subject.place.unclear()
+		return r.subject.unclear()
 	}
 	r.metrics = r.metrics[:1]
 	r.q.Metrics = []string{r.metrics[0].Name}

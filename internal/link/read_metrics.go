@@ -39,12 +39,12 @@ func (r *reader) readMetrics() error {
 	}
 	for _, v := range r.verbs {
 		if !slices.ContainsFunc(r.metrics, v.describes) && !r.everyLeaf(v.namesEvent) {
-			return v.place.unclear()
+			return v.unclear()
 		}
 	}
 	for _, n := range r.nouns {
 		if !r.explains(n.token) {
-			return n.place.unclear()
+			return n.unclear()
 		}
 	}
 	return nil

@@ -73,7 +73,7 @@ func (r *reader) readPeriod() error {
 			ok = !part.Start.Before(whole.Start) && !part.End.After(whole.Whole.End) && !part.End.IsZero() && !r.has("share") && r.periods[i].clause == next.clause
 		}
 		if !ok {
-			return next.place.unclear()
+			return next.unclear()
 		}
 		phrase = joined
 	}

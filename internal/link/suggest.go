@@ -55,7 +55,8 @@ func (l *Linker) mended(text string, unknown []string) []string {
 		return nil
 	}
 	runes := []rune(text)
-	from := utf8.RuneCountInString(text[:strings.Index(text, unknown[0])])
+	before, _, _ := strings.Cut(text, unknown[0])
+	from := utf8.RuneCountInString(before)
 	to := from + utf8.RuneCountInString(unknown[0])
 	names := slices.Concat(slices.Collect(maps.Keys(l.words.entries)), those(slices.Collect(maps.Keys(lexicon())), func(word string) bool {
 		return slices.Contains(lexicon()[word].tags, "compare")
