@@ -1,66 +1,23 @@
 // Package yamlfile reads the files that people write by hand. It decodes YAML
 // strictly, reports every problem with its line, and remembers where each key
 // stands so that later checks can point to it.
+//
+// Aliases and merges are written out first, within a size limit, so the check of
+// a file's shape, the YAML library and a Node's users all see one plain tree.
 package yamlfile
 
 import (
 	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"wenshu/internal/fault"
 )
-
-// MaxBytes is the size limit of a project file.
-const MaxBytes = 4 << 20
-
-// Text returns r without its byte order mark, and as UTF-8 if that mark is UTF-16's.
-func Text(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))
-}
-
-// ReadText returns the text of the file name in dir: UTF-8, or UTF-16 with a byte order mark.
-func ReadText(dir, name string, problems *fault.Problems) (text string, ok bool) {
-	file, err := os.Open(filepath.Join(dir, name))
-	switch at := (fault.Place{File: name}); {
-	case errors.Is(err, fs.ErrNotExist):
-		problems.Addf(at, "the file is missing", "缺少该文件")
-	case err != nil:
-		problems.Addf(at, "cannot open the file: %v", "无法打开文件：%v", err)
-	default:
-		defer file.Close()
-		return Read(name, file, problems)
-	}
-	return "", false
-}
-
-// Read is like ReadText, for a file that is open.
-func Read(name string, r io.Reader, problems *fault.Problems) (text string, ok bool) {
-	data, err := io.ReadAll(io.LimitReader(Text(r), MaxBytes+1))
-	switch at := (fault.Place{File: name}); {
-	case err != nil:
-		problems.Addf(at, "cannot read the file: %v", "无法读取文件：%v", err)
-	case len(data) > MaxBytes:
-		problems.Addf(at, "the file is larger than %d MB; split it", "文件超过 %d MB，请拆分", MaxBytes>>20)
-	case !utf8.Valid(data):
-		problems.Addf(at, "the file is not UTF-8; save it as UTF-8", "文件不是 UTF-8 编码，请另存为 UTF-8")
-	default:
-		return string(data), true
-	}
-	return "", false
-}
 
 // Node is a part of a decoded file. A part that is absent has the place of its parent.
 type Node struct {
@@ -69,7 +26,7 @@ type Node struct {
 }
 
 // Decode fills v, a pointer to a struct, from the text of the named file, and
-// returns the file's root. ok is false if nothing could be decoded.
+// returns the file's root. ok is false if v cannot be relied on.
 func Decode(name, text string, v any, problems *fault.Problems) (root Node, ok bool) {
 	root.File = name
 	var doc, second yaml.Node
@@ -88,20 +45,42 @@ func Decode(name, text string, v any, problems *fault.Problems) (root Node, ok b
 	case doc.IsZero():
 		return root, true
 	}
-	root.node = doc.Content[0]
-	before := len(*problems)
-	shaped := checker{name, problems, map[visit]bool{}}.check(root.node, reflect.TypeOf(v))
-	err = doc.Decode(v)
-	if mismatches, partly := errors.AsType[*yaml.TypeError](err); partly {
-		if len(*problems) == before {
-			for _, message := range mismatches.Errors {
-				report(name, message, problems)
-			}
-		}
-	} else if err != nil {
-		report(name, err.Error(), problems)
+	r := &reporter{file: name, problems: problems, said: map[statement]bool{}}
+	x := &expander{reporter: r, room: maxExpanded}
+	plain := x.expand(doc.Content[0], 0)
+	if x.failed || !r.check(plain, reflect.TypeOf(v)) {
+		return root, false
 	}
-	return root, shaped && err == nil
+	if err := plain.Decode(v); err != nil {
+		report(name, err.Error(), problems)
+		return root, false
+	}
+	root.node = plain
+	return root, true
+}
+
+// maxProblems is the most problems of one file that are reported.
+const maxProblems = 100
+
+// reporter records the problems of one file: each once, however many aliases repeat it.
+type reporter struct {
+	file     string
+	problems *fault.Problems
+	said     map[statement]bool
+}
+
+type statement struct {
+	line, column int
+	message      string
+}
+
+func (r *reporter) addf(n *yaml.Node, en, zh string, args ...any) *fault.Recorded {
+	err, s := fault.New(fault.BadProject, en, zh, args...), statement{n.Line, n.Column, en}
+	if !r.said[s] && len(r.said) < maxProblems {
+		r.said[s] = true
+		r.problems.Add(fault.Place{File: r.file, Line: n.Line}, err)
+	}
+	return (*fault.Recorded)(err)
 }
 
 var linePrefix = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
@@ -117,31 +96,17 @@ func report(file, message string, problems *fault.Problems) {
 
 // Keys returns the keys of a mapping, in the file's order, each with its part.
 func (n Node) Keys(yield func(string, Node) bool) {
-	if n.node == nil {
+	if n.node == nil || n.node.Kind != yaml.MappingNode {
 		return
 	}
-	if n.node.Kind == yaml.AliasNode {
-		n.node = n.node.Alias
-	}
-	if n.node.Kind != yaml.MappingNode {
-		return
-	}
-	for i := 0; i < len(n.node.Content); i += 2 {
-		key, part := n.node.Content[i], Node{n.Place, n.node.Content[i+1]}
-		part.Line = key.Line
-		if key.Tag == "!!merge" {
-			for name, merged := range part.Keys {
-				if !yield(name, merged) {
-					return
-				}
-			}
-		} else if !yield(key.Value, part) {
+	for key, value := range pairs(n.node) {
+		if !yield(key.Value, Node{fault.Place{File: n.File, Line: key.Line}, value}) {
 			return
 		}
 	}
 }
 
-// Get returns the part under a key.
+// Get returns the part under a key. It searches, so go through a long mapping with Keys.
 func (n Node) Get(key string) Node {
 	for name, part := range n.Keys {
 		if name == key {
