@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"wenshu/internal/fault"
-	"wenshu/internal/sql/ast"
 	"wenshu/internal/yamlfile"
 )
 
@@ -17,7 +16,7 @@ func (l *loader) defineDimensions(f *file) {
 		}
 		l.Dimensions, l.dimensions[name] = append(l.Dimensions, d), d
 		l.oneOf(at, "nulls", spec.Nulls, "group", "drop")
-		if len(spec.SQL) == 0 || slices.Contains(spec.SQL, "") {
+		if len(spec.SQL) == 0 {
 			l.Addf(at.Place, "a dimension needs `sql`, such as table.column", "维度须有 `sql`，如 表名.列名")
 		}
 		for _, e := range l.exprs(spec.SQL, nil, at.At("sql")) {
@@ -43,9 +42,12 @@ func (l *loader) defineValues(d *Dimension, spec dimensionSpec, at yamlfile.Node
 	}
 	var groups []Group
 	for name, group := range at.Get("groups").Keys {
-		members := l.values(d, spec.Groups[name], group.Place)
+		members := spec.Groups[name]
 		if len(members) == 0 || slices.ContainsFunc(members, func(m string) bool { return m != name && spec.Groups[m] != nil }) {
 			l.Addf(group.Place, "a group lists values, not other groups", "分组须列出取值，不能包含其他分组")
+			members = list{name}
+		} else {
+			members = l.values(d, members, group.Place)
 		}
 		groups = append(groups, Group{name, members})
 	}
@@ -60,7 +62,7 @@ func (l *loader) defineValues(d *Dimension, spec dimensionSpec, at yamlfile.Node
 // coded dimension's can be checked without the data.
 func (l *loader) values(d *Dimension, written []string, at fault.Place) []string {
 	values := slices.Clone(written)
-	if d.Codes == nil {
+	if d.Codes == nil || slices.ContainsFunc(d.Codes, func(c Code) bool { return c.Label == "" }) {
 		return values
 	}
 	var labels []string
@@ -74,35 +76,8 @@ func (l *loader) values(d *Dimension, written []string, at fault.Place) []string
 		if code := slices.IndexFunc(d.Codes, func(c Code) bool { return c.Stored == value }); code >= 0 {
 			values[i] = labels[code]
 		} else {
-			l.Addf(at, "%s has no label %q", "%s 没有名为 %q 的取值", d.Name, value).Suggest(value, labels)
+			l.suggest(l.Addf(at, "%s has no label %q", "%s 没有名为 %q 的取值", d.Name, value), value, slices.Values(labels))
 		}
 	}
 	return values
-}
-
-func (l *loader) defineTerms(f *file) {
-	for name, at := range f.root.Get("terms").Keys {
-		spec := f.Terms[name]
-		t := &Term{Names: l.names(f, name, spec.namesSpec, at)}
-		l.Terms, l.terms[name] = append(l.Terms, t), t
-		switch {
-		case (spec.SQL == "") == (spec.Having == ""):
-			l.Addf(at.Place, "a term needs either `sql` or `having`", "术语须有 `sql` 或 `having` 之一")
-		case spec.SQL != "":
-			t.Expr = l.housed(l.expr(spec.SQL, nil, at.At("sql")), at.At("sql"))
-		default:
-			l.defineThreshold(t, l.parse(spec.Having, at.At("having")), at.At("having"))
-		}
-	}
-}
-
-func (l *loader) defineThreshold(t *Term, e ast.Expr, at fault.Place) {
-	if call, ok := e.(*ast.Call); ok && slices.Contains([]string{"=", "<>", "<", "<=", ">", ">="}, call.Name) {
-		metric, isName := call.Args[0].(*ast.Column)
-		if number, ok := call.Args[1].(*ast.Literal); isName && ok && number.Type.Numeric() {
-			t.Metric, t.Op, t.Value = find(l, l.metrics, aMetric, metric.Name, at), call.Name, number.Value
-			return
-		}
-	}
-	l.Addf(at, "`having` compares a metric with a number, as in `name >= 1`", "`having` 须是指标与数字的比较，如 `指标 >= 1`")
 }

@@ -1,9 +1,8 @@
 package skill
 
 import (
-	"slices"
-
 	"wenshu/internal/sql/ast"
+	"wenshu/internal/table"
 )
 
 // Kind says which arithmetic is valid on a metric's values. Each kind allows
@@ -24,7 +23,7 @@ func kindOf(e ast.Expr, atom func(ast.Expr) (Kind, bool)) Kind {
 	if kind, ok := atom(e); ok {
 		return kind
 	}
-	if cast, ok := e.(*ast.Cast); ok {
+	if cast, ok := e.(*ast.Cast); ok && (cast.To == table.Decimal || cast.To == table.Float) {
 		return kindOf(cast.Expr, atom)
 	}
 	call, ok := e.(*ast.Call)
@@ -35,7 +34,11 @@ func kindOf(e ast.Expr, atom func(ast.Expr) (Kind, bool)) Kind {
 	switch call.Name {
 	case "+", "-", "neg":
 		return min(kindOf(first, atom), kindOf(last, atom))
-	case "*", "/", "coalesce":
+	case "coalesce":
+		if len(call.Args) == 2 && ast.Equal(last, ast.Int(0)) {
+			return kindOf(first, atom)
+		}
+	case "*", "/":
 		if isConstant(last) {
 			return kindOf(first, atom)
 		}
@@ -77,12 +80,9 @@ func (m *Metric) aggregateKind(e ast.Expr) (Kind, bool) {
 // keyedBy returns the table, among those that t reaches, whose rows e identifies.
 func (t *Table) keyedBy(e ast.Expr) *Table {
 	is := func(columns []ast.Expr) bool { return len(columns) == 1 && ast.Equal(columns[0], e) }
-	for _, reached := range t.Reached() {
-		if is(reached.Key) {
+	for _, reached := range t.reached {
+		if j := t.arrivals[reached.Name]; is(reached.Key) || j != nil && is(j.Columns) {
 			return reached
-		}
-		if i := slices.IndexFunc(reached.Joins, func(j *Join) bool { return is(j.Columns) }); i >= 0 {
-			return reached.Joins[i].To
 		}
 	}
 	return nil

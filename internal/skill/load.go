@@ -1,17 +1,15 @@
 package skill
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"os"
-	"path"
-	"path/filepath"
-	"regexp"
+	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
+	"wenshu/internal/sql/ast"
 	"wenshu/internal/yamlfile"
 )
 
@@ -20,14 +18,11 @@ import (
 type loader struct {
 	*Model
 	fault.Problems
-	specs map[*Table]tableSpec
-}
-
-// file is a decoded model.yaml.
-type file struct {
-	Spec
-	root  yamlfile.Node
-	skill *Skill
+	specs    map[*Table]tableSpec
+	computed map[ast.Column]computedColumn // by table and lower-case name
+	parsed   map[string]parsed             // by text
+	unjoined map[*Table]bool               // a join of the table has a problem, so what it reaches is not known
+	sizes    map[*Metric]int               // of the formulas that are inlined
 }
 
 // Load reads the skills of the project in dir, whose sources have the given
@@ -35,7 +30,8 @@ type file struct {
 func Load(dir string, sources []string) (*Model, fault.Problems) {
 	l := &loader{
 		Model: &Model{tables: map[string]*Table{}, dimensions: map[string]*Dimension{}, metrics: map[string]*Metric{}, terms: map[string]*Term{}},
-		specs: map[*Table]tableSpec{},
+		specs: map[*Table]tableSpec{}, computed: map[ast.Column]computedColumn{}, parsed: map[string]parsed{},
+		unjoined: map[*Table]bool{}, sizes: map[*Metric]int{},
 	}
 	files, readable := l.read(dir)
 	if !readable {
@@ -45,79 +41,39 @@ func Load(dir string, sources []string) (*Model, fault.Problems) {
 		l.declareTables(f, sources)
 	}
 	// Each pass may use what the earlier ones built, in any skill.
-	for _, pass := range []func(*file){l.defineKeys, l.defineJoins, l.connectTables, l.defineTimes, l.defineDimensions, l.defineMetrics, l.defineFormulas, l.defineTerms, l.defineChoices} {
+	for _, pass := range []func(*file){l.defineKeys, l.defineJoins, l.connectTables, l.checkColumns, l.defineTimes, l.defineDimensions, l.defineMetrics, l.defineFormulas, l.defineTerms, l.defineChoices} {
 		for _, f := range files {
 			pass(f)
 		}
 	}
 	if l.Problems != nil {
-		return nil, l.Problems
+		return nil, abridged(l.Problems)
 	}
 	return l.Model, nil
 }
 
-func (l *loader) read(dir string) (files []*file, readable bool) {
-	readable = true
-	digest := sha256.New()
-	entries, _ := os.ReadDir(filepath.Join(dir, "skills")) // no folder is reported as no skills
-	for _, entry := range entries {
-		folder := path.Join("skills", entry.Name())
-		if info, err := os.Stat(filepath.Join(dir, folder)); err != nil || !info.IsDir() || strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		f := &file{skill: l.readSkill(dir, folder)}
-		name := path.Join(folder, "model.yaml")
-		text, ok := yamlfile.ReadText(dir, name, &l.Problems)
-		if ok {
-			f.root, ok = yamlfile.Decode(name, text, &f.Spec, &l.Problems)
-		}
-		digest.Write([]byte(text))
-		readable = readable && ok
-		l.Skills, files = append(l.Skills, f.skill), append(files, f)
-	}
-	if files == nil {
-		l.Addf(fault.Place{File: "skills"}, "there is no skill; add skills/NAME/SKILL.md and skills/NAME/model.yaml", "没有任何技能；请添加 skills/名称/SKILL.md 和 skills/名称/model.yaml")
-	}
-	l.Digest = hex.EncodeToString(digest.Sum(nil))
-	return files, readable
-}
+// maxProblems is the most problems that are listed.
+const maxProblems = 200
 
-// frontMatter is the head of SKILL.md, with the keys of the Agent Skills format.
-type frontMatter struct {
-	Name          string            `yaml:"name"`
-	Description   string            `yaml:"description"`
-	Version       string            `yaml:"version"`
-	License       string            `yaml:"license"`
-	Compatibility string            `yaml:"compatibility"`
-	AllowedTools  list              `yaml:"allowed-tools"`
-	Metadata      map[string]string `yaml:"metadata"`
-}
-
-var skillFile = regexp.MustCompile(`(?s)^(\s*---[ \t]*\r?\n.*?\n)---[ \t]*(?:\r?\n(.*))?$`)
-
-func (l *loader) readSkill(dir, folder string) *Skill {
-	name := path.Join(folder, "SKILL.md")
-	text, ok := yamlfile.ReadText(dir, name, &l.Problems)
-	if !ok {
-		return &Skill{}
+// abridged cuts a flood of problems short. It drops repeats first: a fault in a
+// table or a computed column is met at each use.
+func abridged(problems fault.Problems) fault.Problems {
+	type statement struct {
+		fault.Place
+		lang.Text
 	}
-	var head frontMatter
-	parts := skillFile.FindStringSubmatch(text)
-	if parts == nil {
-		parts = make([]string, 3)
+	seen := map[statement]bool{}
+	problems = slices.DeleteFunc(problems, func(p fault.Problem) bool {
+		s := statement{p.Place, p.Err.Text}
+		again := seen[s]
+		seen[s] = true
+		return again
+	})
+	if more := len(problems) - maxProblems; more > 0 {
+		problems = problems[:maxProblems]
+		problems.Addf(fault.Place{File: "skills"}, "%d more problems are not listed", "另有 %d 个问题未列出", more)
 	}
-	root, ok := yamlfile.Decode(name, parts[1], &head, &l.Problems)
-	switch {
-	case !ok:
-	case head.Name == "" || head.Description == "":
-		l.Addf(fault.Place{File: name, Line: 1}, "the file must begin with `name` and `description` between two lines of ---", "文件须以两行 --- 之间的 `name` 和 `description` 开头")
-	case head.Name != path.Base(folder):
-		l.Addf(root.At("name"), "the name must be the folder's, %q", "name 须与文件夹同名：%q", path.Base(folder))
-	}
-	if head.Version == "" {
-		head.Version = head.Metadata["version"]
-	}
-	return &Skill{Name: head.Name, Description: head.Description, Version: head.Version, Notes: strings.TrimSpace(parts[2])}
+	return problems
 }
 
 // names checks that a new metric, dimension or term has a name of its own.
@@ -133,13 +89,10 @@ func (l *loader) names(f *file, name string, spec namesSpec, at yamlfile.Node) N
 	if taken != nil {
 		l.Addf(at.Place, "the name %q is already used at %s", "名称 %q 已在 %s 使用", name, taken.Place)
 	}
-	label := lang.Text{En: name, Zh: name}
-	if spec.En != "" {
-		label.En = spec.En
+	if strings.TrimSpace(name) == "" || name == TimeKey {
+		l.Addf(at.Place, "%q cannot be a name; choose another", "不能用 %q 作名称，请换一个", name)
 	}
-	if spec.Zh != "" {
-		label.Zh = spec.Zh
-	}
+	label := lang.Text{En: cmp.Or(spec.En, name), Zh: cmp.Or(spec.Zh, name)}
 	return Names{Name: name, Label: label, Synonyms: words(spec.Synonyms), Description: strings.TrimSpace(spec.Description), Skill: f.skill, Place: at.Place}
 }
 
@@ -168,13 +121,17 @@ func (l *loader) oneOf(at yamlfile.Node, key, value string, choices ...string) {
 func find[T any](l *loader, defined map[string]*T, kind lang.Text, name string, at fault.Place) *T {
 	found := defined[name]
 	if found == nil {
-		var known []string
-		for name := range defined {
-			known = append(known, name)
-		}
-		l.Addf(at, "no %s is named %q", "没有名为 %[2]q 的%[1]s", kind, name).Suggest(name, known)
+		l.suggest(l.Addf(at, "no %s is named %.60q", "没有名为 %.60[2]q 的%[1]s", kind, name), name, maps.Keys(defined))
 	}
 	return found
+}
+
+// suggest adds the known names nearest to name. That is slow, so it is not done for a flood of problems.
+func (l *loader) suggest(err *fault.Recorded, name string, known iter.Seq[string]) {
+	const maxName = 200
+	if len(l.Problems) <= maxProblems && len(name) <= maxName {
+		err.Suggest(name, slices.Collect(known))
+	}
 }
 
 var (

@@ -7,7 +7,6 @@
 package skill
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 
@@ -16,6 +15,9 @@ import (
 	"wenshu/internal/period"
 	"wenshu/internal/sql/ast"
 )
+
+// TimeKey names the time bucket among a query's groupings, so no definition may take it.
+const TimeKey = "period_start"
 
 // Model is every skill of a project. Names are unique across it, so one skill
 // can use another's tables. Lists keep the order of the files.
@@ -96,7 +98,8 @@ type Table struct {
 	Details []*Table // tables whose rows are parts of this one's, and share their time
 	Place   fault.Place
 
-	paths map[*Table][]*Join
+	reached  []*Table
+	arrivals map[string]*Join // by the name of each table reached, the last join on the way to it
 }
 
 // Join leads from many rows to at most one.
@@ -115,6 +118,9 @@ func (j *Join) On() ast.Expr {
 	}
 	return ast.And(on...)
 }
+
+// Found returns the condition that the join found a row.
+func (j *Join) Found() ast.Expr { return ast.Fn("not", ast.Fn("is null", j.Keys[0])) }
 
 // Dimension is something to group or filter by.
 type Dimension struct {
@@ -136,74 +142,6 @@ type Code struct{ Stored, Label string }
 type Group struct {
 	Name    string
 	Members []string
-}
-
-// Members returns the values in the named group, or nil if there is no such group.
-func (d *Dimension) Members(name string) []string {
-	for _, g := range d.Groups {
-		if g.Name == name {
-			return g.Members
-		}
-	}
-	return nil
-}
-
-// Stored returns what the database holds for the given values, labels and groups.
-func (d *Dimension) Stored(values ...string) []string {
-	var stored []string
-	for _, value := range values {
-		members := d.Members(value)
-		if members == nil {
-			members = []string{value}
-		}
-		for _, member := range members {
-			n := len(stored)
-			for _, c := range d.Codes {
-				if c.Label == member {
-					stored = append(stored, c.Stored)
-				}
-			}
-			if len(stored) == n {
-				stored = append(stored, member)
-			}
-		}
-	}
-	return stored
-}
-
-// Named returns the stored values that the skills mention in groups, aliases and defaults.
-func (d *Dimension) Named(m *Model) []string {
-	named := slices.Collect(maps.Keys(d.Aliases))
-	for _, g := range d.Groups {
-		named = append(named, g.Name)
-	}
-	for _, metric := range m.Metrics {
-		if own := metric.DefaultOn(d); own != nil && own.Dimension == d {
-			named = append(named, own.Values...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(d.Stored(named...))))
-}
-
-// Disjoint reports whether no two of the values, labels and groups overlap.
-func (d *Dimension) Disjoint(values []string) bool {
-	stored := d.Stored(values...)
-	return len(stored) == len(slices.Compact(slices.Sorted(slices.Values(stored))))
-}
-
-// SharesColumn reports whether d and other read a column in common.
-func (d *Dimension) SharesColumn(other *Dimension) bool {
-	read, shared := map[ast.Column]bool{}, false
-	for i, e := range slices.Concat(d.Exprs, other.Exprs) {
-		ast.Walk(e, func(e ast.Expr) {
-			if c, ok := e.(*ast.Column); ok && i < len(d.Exprs) {
-				read[*c] = true
-			} else if ok && read[*c] {
-				shared = true
-			}
-		})
-	}
-	return shared
 }
 
 // Format says how a figure is written.
@@ -247,14 +185,6 @@ var multiple = regexp.MustCompile(`^[十百千]?[万亿]|^[百千][^克米瓦]|(
 
 // Scaled reports whether the unit is itself a multiple, such as 万元.
 func (m *Metric) Scaled() bool { return multiple.MatchString(m.Unit) }
-
-// DefaultOn returns the aggregate's default filter that a value of d would replace, or nil.
-func (m *Metric) DefaultOn(d *Dimension) *Default {
-	if i := slices.IndexFunc(m.Defaults, func(own Default) bool { return own.Dimension.SharesColumn(d) }); i >= 0 {
-		return &m.Defaults[i]
-	}
-	return nil
-}
 
 // Default is a filter that a question can replace.
 type Default struct {

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -18,18 +19,26 @@ func (l *loader) declareTables(f *file, sources []string) {
 	}
 	if len(f.Tables) > 0 && !slices.Contains(sources, f.Source) {
 		l.Addf(f.root.At("source"), "`source` must be one of the sources in wenshu.yaml: %s", "`source` 须是 wenshu.yaml 中的数据源：%s", strings.Join(sources, ", "))
+		f.Source = ""
 	}
 	for name, at := range f.root.Get("tables").Keys {
 		spec := f.Tables[name]
+		if strings.TrimSpace(name) == "" {
+			l.Addf(at.Place, "a table needs a name", "表须有名称")
+		}
 		if first := l.tables[name]; first != nil {
 			l.Addf(at.Place, "table %q is already declared at %s; use it from there, or give this one another name", "表 %q 已在 %s 声明；请直接使用，或另取名称", name, first.Place)
+			l.unjoined[first] = true
 			continue
 		}
 		t := &Table{Name: name, Source: f.Source, From: l.from(name, spec, at), Grain: period.Unit(spec.Grain), Cascade: spec.Cascade != nil && *spec.Cascade, Place: at.Place}
 		l.oneOf(at, "grain", spec.Grain, "day", "week", "month", "quarter", "year", "fiscal_quarter", "fiscal_year")
-		for column, format := range spec.Dates {
-			l.oneOf(at.Get("dates"), column, strings.ToLower(format), slices.Sorted(maps.Keys(dateFormats))...)
+		for column, place := range at.Get("dates").Keys {
+			if _, known := dateFormats[strings.ToLower(spec.Dates[column])]; !known {
+				l.Addf(place.Place, "the format of %s must be one of: %s", "%s 的格式只能是：%s", column, strings.Join(slices.Sorted(maps.Keys(dateFormats)), ", "))
+			}
 		}
+		l.declareColumns(t, spec, at.Get("columns"))
 		l.Tables, l.tables[name], l.specs[t] = append(l.Tables, t), t, spec
 	}
 }
@@ -67,8 +76,8 @@ func (l *loader) eachTable(f *file, define func(*Table, tableSpec, yamlfile.Node
 func (l *loader) own(texts []string, t *Table, at fault.Place) []ast.Expr {
 	exprs := l.exprs(texts, t, at)
 	for _, e := range exprs {
-		if slices.ContainsFunc(l.TablesOf(e), func(read *Table) bool { return read != t }) {
-			l.Addf(at, "only columns of %s can stand here", "这里只能使用 %s 的列", t.Name)
+		if e != nil && !slices.Equal(l.TablesOf(e), []*Table{t}) {
+			l.Addf(at, "this must read columns of %s, and of no other table", "这里须使用 %s 的列，且不能使用其他表的列", t.Name)
 		}
 	}
 	return exprs
@@ -77,7 +86,9 @@ func (l *loader) own(texts []string, t *Table, at fault.Place) []ast.Expr {
 func (l *loader) defineKeys(f *file) {
 	l.eachTable(f, func(t *Table, spec tableSpec, at yamlfile.Node) {
 		t.Key = l.own(spec.Key, t, at.At("key"))
-		t.Filter = l.own([]string{spec.Filter}, t, at.At("filter"))[0]
+		if spec.Filter != "" {
+			t.Filter = l.own([]string{spec.Filter}, t, at.At("filter"))[0]
+		}
 	})
 }
 
@@ -85,6 +96,9 @@ func (l *loader) defineJoins(f *file) {
 	l.eachTable(f, func(t *Table, spec tableSpec, table yamlfile.Node) {
 		for name, at := range table.Get("joins").Keys {
 			to, join := find(l, l.tables, aTable, name, at.Place), spec.Joins[name]
+			if to == nil || to == t {
+				l.unjoined[t] = true
+			}
 			if to == nil {
 				continue
 			}
@@ -96,10 +110,10 @@ func (l *loader) defineJoins(f *file) {
 			switch {
 			case to == t:
 				l.Addf(at.Place, "to join %s to itself, declare it again under the name of the role, with the same `table`", "%s 关联自身时，请以角色名再声明一次（`table` 相同）", name)
-			case to.Source != t.Source:
+			case apart(t, to):
 				l.Addf(at.Place, "%s is on another source", "%s 属于另一个数据源", name)
 			case len(j.Keys) == 0:
-				l.Addf(at.Place, "%s needs a `key` to be joined", "被关联的表 %s 须声明 `key`", name)
+				l.Addf(to.Place, "%s needs a `key` to be joined", "被关联的表 %s 须声明 `key`", name)
 			case len(j.Keys) != len(j.Columns):
 				l.Addf(at.Place, "the join has %d columns, and the key of %s has %d", "关联用了 %d 列，而 %s 的键有 %d 列", len(j.Columns), name, len(j.Keys))
 			case to.Filter != nil && l.specs[to].Cascade == nil:
@@ -111,15 +125,15 @@ func (l *loader) defineJoins(f *file) {
 	})
 }
 
+// apart reports whether two tables are on different sources. A source with a problem is empty.
+func apart(a, b *Table) bool { return a.Source != b.Source && a.Source != "" && b.Source != "" }
+
 func (l *loader) connectTables(f *file) {
 	l.eachTable(f, func(t *Table, _ tableSpec, _ yamlfile.Node) { l.findPaths(t) })
 }
 
 func (l *loader) defineTimes(f *file) {
 	l.eachTable(f, func(t *Table, spec tableSpec, at yamlfile.Node) {
-		for name, column := range at.Get("columns").Keys {
-			l.reached(t, l.expr(spec.Columns[name], t, column.Place), column.Place)
-		}
 		if spec.Time == "" {
 			return
 		}
@@ -135,18 +149,24 @@ func (l *loader) time(text string, own *Table, at fault.Place) *Time {
 	column, ok := written.(*ast.Column)
 	if written != nil && !ok {
 		l.Addf(at, "`time` names a column; define an expression under `columns` first", "`time` 须是列名；表达式请先在 `columns` 中定义")
+		return nil
 	}
 	e := l.reached(own, l.qualify(written, own, at), at)
-	if !ok || e == nil {
+	if e == nil {
 		return nil
 	}
 	t := &Time{Table: own, Expr: e}
 	if column.Table != "" {
 		t.Table = l.tables[column.Table]
 	}
-	t.format = dateFormats[strings.ToLower(l.specs[t.Table].Dates[column.Name])]
-	if t.Grain = t.Table.Grain; t.Grain == "" {
-		t.Grain = t.format.grain
+	for name, format := range l.specs[t.Table].Dates {
+		if strings.EqualFold(name, column.Name) {
+			t.format = dateFormats[strings.ToLower(format)]
+		}
+	}
+	t.Grain = cmp.Or(own.Grain, t.Table.Grain, t.format.grain)
+	if !t.format.spells(t.Grain) {
+		l.Addf(at, "the format of %s cannot tell when a %s starts; correct `dates` or `grain`", "%s 的格式表示不了 %s 的起点；请修正 `dates` 或 `grain`", column.Name, t.Grain)
 	}
 	if t.Grain == period.Day {
 		t.Grain = ""

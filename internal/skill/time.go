@@ -41,6 +41,17 @@ var dateFormats = map[string]dateFormat{
 	"unix_ms":             {perSecond: 1000},
 }
 
+// spells reports whether the format can hold the first day of each bucket of u. A unit that is none passes.
+func (f dateFormat) spells(u period.Unit) bool {
+	switch {
+	case f.grain == "" || u.Step() == period.Shift{}:
+		return true
+	case f.grain == period.Month:
+		return u.Step().Months > 0
+	}
+	return u == f.grain
+}
+
 // Bound returns the stored value at which a day begins.
 func (t *Time) Bound(day time.Time, zone *time.Location) ast.Expr {
 	switch f := t.format; {
@@ -53,7 +64,8 @@ func (t *Time) Bound(day time.Time, zone *time.Location) ast.Expr {
 	return ast.Date(day)
 }
 
-// Date converts a stored value, such as t.Expr or its maximum, to a date.
+// Date converts a stored value, such as t.Expr or its maximum, to a date. It may
+// fail on one that is not set, unless [Time.DateIfSet] guards it.
 func (t *Time) Date(stored ast.Expr) ast.Expr {
 	switch f := t.format; {
 	case f.perSecond != 0:
@@ -63,6 +75,15 @@ func (t *Time) Date(stored ast.Expr) ast.Expr {
 		return ast.Fn("to_date", text, ast.Text(f.pattern))
 	}
 	return &ast.Cast{Expr: stored, To: table.Date}
+}
+
+// DateIfSet is the column's date, or NULL if it holds none. It is for use in
+// WHERE, whose conditions an engine may test in any order.
+func (t *Time) DateIfSet(zone *time.Location) ast.Expr {
+	if t.format.layout == "" {
+		return t.Date(t.Expr)
+	}
+	return &ast.Case{Whens: []ast.When{{If: t.IsSet(zone), Then: t.Date(t.Expr)}}}
 }
 
 // IsSet returns the condition that the column holds a date. Legacy columns say
