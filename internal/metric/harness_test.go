@@ -3,6 +3,8 @@ package metric_test
 import (
 	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -15,6 +17,7 @@ import (
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/sql/policy"
 	"wenshu/internal/table"
+	"wenshu/internal/testdb"
 )
 
 // site is a project on one database.
@@ -43,6 +46,15 @@ func open(t testing.TB, p *project.Project, url string) *site {
 	}
 	t.Cleanup(db.Close)
 	return &site{p, db, query.New(db), map[*skill.Time]period.Range{}}
+}
+
+// fill runs some scripts of the project in dir on an empty database, and opens that.
+func fill(t testing.TB, dir, url string, scripts ...string) *site {
+	t.Helper()
+	for _, script := range scripts {
+		testdb.Exec(t, url, string(contents(t, filepath.Join(dir, script))))
+	}
+	return open(t, load(t, dir), url)
 }
 
 func (s *site) request(tree *ast.Select) query.Request {
@@ -97,6 +109,15 @@ func (s *site) reference(t testing.TB, sql string) *table.Table {
 		t.Fatalf("%s: %v", sql, err)
 	}
 	return rows
+}
+
+func contents(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
 }
 
 func decode(t testing.TB, data []byte, v any) {

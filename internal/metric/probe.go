@@ -28,22 +28,19 @@ func (p *Plan) Times() []*skill.Time {
 // Extent selects the first and last dates in a time column.
 func Extent(model *skill.Model, t *skill.Time, zone *time.Location) *ast.Select {
 	items := []ast.Item{{Expr: t.Date(ast.Fn("min", t.Expr)), Alias: "first"}, {Expr: t.Date(ast.Fn("max", t.Expr)), Alias: "last"}}
-	return read(model, t.Table, items, t.IsSet(zone))
+	return from(model, t.Table).read(items, t.IsSet(zone))
 }
 
 // Values selects the values of a dimension's expression, each with its number of rows.
 func Values(model *skill.Model, e ast.Expr) *ast.Select {
 	items := []ast.Item{{Expr: e, Alias: "value"}, {Expr: ast.Fn("count"), Alias: "rows"}}
-	return grouped(read(model, model.Home(e), items, isSet(e)), 1)
+	return grouped(from(model, model.Home(e)).read(items, isSet(e)), 1)
 }
 
 // Unlabelled selects the codes in a dimension's expression that have no label.
 func Unlabelled(model *skill.Model, d *skill.Dimension, e ast.Expr) *ast.Select {
-	var codes []string
-	for _, c := range d.Codes {
-		codes = append(codes, c.Stored)
-	}
-	return grouped(read(model, model.Home(e), []ast.Item{{Expr: e}}, ast.Fn("not", among(e, codes))), 1)
+	codes := each(d.Codes, func(c skill.Code) string { return c.Stored })
+	return grouped(from(model, model.Home(e)).read([]ast.Item{{Expr: e}}, ast.Fn("not", among(e, codes))), 1)
 }
 
 // Duplicates selects a row if some rows of t share the values of key.
@@ -53,12 +50,12 @@ func Duplicates(model *skill.Model, t *skill.Table, key []ast.Expr) *ast.Select 
 	for _, e := range key {
 		items, set = append(items, ast.Item{Expr: e}), append(set, isSet(e))
 	}
-	s := grouped(read(model, t, items, set...), len(items))
+	s := grouped(from(model, t).read(items, set...), len(items))
 	s.Having, s.Limit = ast.Fn(">", ast.Fn("count"), ast.Int(1)), new(int64(1))
 	return s
 }
 
 // Rows selects an expression from each row of t.
 func Rows(model *skill.Model, t *skill.Table, e ast.Expr) *ast.Select {
-	return read(model, t, []ast.Item{{Expr: e}})
+	return from(model, t).read([]ast.Item{{Expr: e}})
 }

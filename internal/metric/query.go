@@ -1,16 +1,20 @@
 // Package metric compiles a metric query, which is plain data, to a SELECT.
 //
-// Each fact is aggregated alone, once for the period asked and once more for
-// each period or whole that it is compared with. The scans are stacked with
-// UNION ALL and grouped again, so no join can repeat a row and no NULL group is
-// lost. Formulas, growth, shares, running totals, thresholds and ranks are then
-// computed over the grouped rows, all in the database.
+// A query's metrics are made of aggregates, each needed in one or more roles: for
+// the period asked, for one that it is compared with, for the whole of a share.
+// Each such measure has a scope, the rows that it reads (scope.go), and measures
+// whose scopes agree share a scan (scan.go). The scans are stacked with UNION ALL
+// and grouped again, so no join can repeat a row and no NULL group is lost.
+// Formulas, growth, shares and running totals (figures.go), then thresholds and
+// ranks (rank.go), are computed over the grouped rows, all in the database. Only
+// the empty buckets of a trend are added afterwards (fill.go).
 package metric
 
 import (
 	"slices"
 
 	"wenshu/internal/period"
+	"wenshu/internal/skill"
 )
 
 // Version is the version of the stored form of a Query.
@@ -51,7 +55,7 @@ const (
 	// Both compares with a year earlier and with the previous period: 同比和环比.
 	Both period.Unit = "year_and_previous"
 	// TimeKey stands for the time bucket in a list of groupings.
-	TimeKey = "period_start"
+	TimeKey = skill.TimeKey
 )
 
 // Days restricts a period to some days of the week.
@@ -69,7 +73,7 @@ type Op string
 // The tests. A Threshold takes all but In and NotIn.
 const (
 	In             Op = "in"
-	NotIn          Op = "not_in" // keeps rows whose value is NULL
+	NotIn          Op = "not_in" // keeps rows whose value is NULL, as NotEqual does
 	Equal          Op = "="
 	NotEqual       Op = "<>"
 	Less           Op = "<"
@@ -87,6 +91,8 @@ func (op Op) Negated() Op {
 	}
 	return ""
 }
+
+func (op Op) excludes() bool { return op == NotIn || op == NotEqual }
 
 func (op Op) compares() bool { return op != In && op != NotIn && op.Negated() != "" }
 
@@ -125,6 +131,8 @@ const (
 	// With Both, Prior is a year earlier, and these are of the previous period.
 	SecondGrowth Role = "second_growth"
 	SecondPrior  Role = "second_prior"
+
+	opening Role = "opening" // what an all-time metric had built up before the period; never a column
 )
 
 // Figure names a column of figures. An empty Role means Value.
@@ -147,17 +155,20 @@ type Order struct {
 }
 
 // Clone returns a copy that shares nothing that can be changed in place, but for filters' values.
+// An empty list becomes nil.
 func (q Query) Clone() Query {
-	q.Metrics, q.By, q.Show, q.Per = slices.Clone(q.Metrics), slices.Clone(q.By), slices.Clone(q.Show), slices.Clone(q.Per)
-	q.Filters, q.Having = slices.Clone(q.Filters), slices.Clone(q.Having)
+	q.Metrics, q.By, q.Show, q.Per = clone(q.Metrics), clone(q.By), clone(q.Show), clone(q.Per)
+	q.Filters, q.Having = clone(q.Filters), clone(q.Having)
 	if q.Share != nil {
-		q.Share = &Share{slices.Clone(q.Share.Of), slices.Clone(q.Share.Within)}
+		q.Share = &Share{clone(q.Share.Of), clone(q.Share.Within)}
 	}
 	if q.Order != nil {
 		q.Order = new(*q.Order)
 	}
 	return q
 }
+
+func clone[T any](list []T) []T { return append([]T(nil), list...) }
 
 // Keys returns what the query groups by, TimeKey first.
 func (q Query) Keys() []string {

@@ -27,140 +27,85 @@ type Result struct {
 
 // Finish turns the rows of p.Select into the result. data is as in Result.
 func (p *Plan) Finish(raw *table.Table, data period.Range) *Result {
-	n := len(p.Columns)
-	r := &Result{Plan: p, Data: data, Empty: len(raw.Rows) == 0, Table: &table.Table{Columns: raw.Columns[:n:n], Truncated: raw.Truncated}}
+	r := &Result{Plan: p, Data: data, Empty: len(raw.Rows) == 0, Table: new(*raw)}
+	r.Table.Rows = slices.Clone(raw.Rows)
 	for _, row := range raw.Rows {
-		r.Table.Rows = append(r.Table.Rows, row[:n:n])
-	}
-	for i := n; i < len(raw.Columns); i++ {
-		for _, row := range raw.Rows {
-			switch day, _ := row[i].(time.Time); {
-			case raw.Columns[i].Name == found:
-				count, _ := table.Number(row[i])
-				r.Empty = count.IsZero()
-			case day.After(r.Snapshot):
-				r.Snapshot = day
-			}
+		if count, has := r.cell(row, p.spare(found)); has {
+			rows, _ := table.Number(count)
+			r.Empty = rows.IsZero()
 		}
-		if raw.Columns[i].Name == tied {
-			r.Tied = r.cutThroughTie(raw, i)
+		cell, _ := r.cell(row, p.spare(snapshotDate))
+		if day, _ := cell.(time.Time); day.After(r.Snapshot) {
+			r.Snapshot = day
 		}
 	}
-	if r.Empty && !r.countsNothing() {
+	switch q := p.Query; {
+	case r.Empty && !r.countsNothing():
 		r.Table.Rows = nil
-	}
-	if q := p.Query; p.Grain != "" && !r.Empty && !raw.Truncated && q.Order == nil && q.Limit == 0 && q.Having == nil {
+	case r.Empty || raw.Truncated:
+	case q.Limit > 0:
+		r.Tied = r.cutsThroughTie()
+	case p.Grain != "" && q.Order == nil && q.Having == nil:
 		r.fill()
 	}
+	n := len(p.Columns)
+	r.Table.Columns = raw.Columns[:n:n]
+	for i, row := range r.Table.Rows {
+		r.Table.Rows[i] = row[:n:n]
+	}
 	return r
+}
+
+// cell returns the named column of a row of p.Select, if it has one.
+func (r *Result) cell(row []any, name string) (any, bool) {
+	if i := slices.Index(r.selected, name); i >= 0 {
+		return row[i], true
+	}
+	return nil, false
+}
+
+// key identifies a row of p.Select by the named columns.
+func (r *Result) key(row []any, names []string) string {
+	var key []byte
+	for _, name := range names {
+		i := slices.Index(r.selected, name)
+		key = fmt.Appendf(key, "%t%q", row[i] == nil, r.Table.Columns[i].Type.Format(row[i]))
+	}
+	return string(key)
+}
+
+// covered returns the days of the period that have data.
+func (r *Result) covered() period.Range {
+	days := r.Range
+	if days.Start.Before(r.Data.Start) {
+		days.Start = r.Data.Start
+	}
+	for _, end := range []time.Time{r.DataEnd, r.Data.End} {
+		if days.End.IsZero() || days.End.After(end) {
+			days.End = end
+		}
+	}
+	return days
 }
 
 // countsNothing reports whether an empty result is a true zero: it counts
 // things, over days that have data.
 func (r *Result) countsNothing() bool {
-	covered := r.Range == period.Range{} || r.Range.Start.Before(r.Data.End) && r.Range.End.After(r.Data.Start)
-	return covered && r.Query.Share == nil && !slices.ContainsFunc(r.Metrics, func(m *skill.Metric) bool { return !m.IsCount() || m.Snapshot })
+	return (r.Range == period.Range{} || r.covered().Days() > 0) && r.Query.Share == nil &&
+		!slices.ContainsFunc(r.Metrics, func(m *skill.Metric) bool { return !m.IsCount() || !zeroWhenEmpty(m) })
 }
 
-func (r *Result) cutThroughTie(raw *table.Table, tiedColumn int) bool {
-	unseen := map[string]int64{}
-	for _, row := range raw.Rows {
-		key := r.key(row, func(c Column) bool { return c == r.order || slices.Contains(r.Query.Per, c.alias()) })
-		if _, seen := unseen[key]; !seen {
-			unseen[key], _ = row[tiedColumn].(int64)
-		}
-		unseen[key]--
-	}
-	for _, n := range unseen {
-		if n > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// key identifies a row by the chosen columns.
-func (r *Result) key(row []any, chosen func(Column) bool) string {
-	var key []byte
-	for i, c := range r.Columns {
-		if chosen(c) {
-			key = fmt.Appendf(key, "%t%q", row[i] == nil, r.Table.Columns[i].Type.Format(row[i]))
-		}
-	}
-	return string(key)
-}
-
-// maxFilled is the size past which a trend is left with its gaps.
-const maxFilled = 2000
-
-// fill gives each series a row for every bucket that has data: zero for sums
-// and counts, and no value for other metrics.
-func (r *Result) fill() {
-	span := r.Range
-	if span.Start.Before(r.Data.Start) {
-		span.Start = r.Data.Start
-	}
-	for _, end := range []time.Time{r.DataEnd, r.Data.End} {
-		if span.End.IsZero() || span.End.After(end) {
-			span.End = end
-		}
-	}
-	if span.Days() <= 0 || !slices.ContainsFunc(r.Metrics, zeroWhenEmpty) || slices.ContainsFunc(r.leaves, r.runsFromTheBeginning) {
-		return
-	}
-	isLabel := func(c Column) bool { return c.Dimension != nil }
-	series := map[string]map[time.Time][]any{}
-	var firsts [][]any
+func (r *Result) cutsThroughTie() bool {
+	shown, names := map[string]int64{}, append(r.aliases(r.Query.Per), r.alias(r.order))
 	for _, row := range r.Table.Rows {
-		key, day := r.key(row, isLabel), row[0].(time.Time)
-		if series[key] == nil {
-			series[key], firsts = map[time.Time][]any{}, append(firsts, row)
-		}
-		if series[key][day] != nil {
-			return // namesakes: their rows cannot be told apart here
-		}
-		series[key][day] = row
+		shown[r.key(row, names)]++
 	}
-	buckets := r.buckets(span, r.Grain)
-	if len(buckets)*len(firsts) > maxFilled {
-		return
-	}
-	for _, first := range firsts {
-		rows := series[r.key(first, isLabel)]
-		var before []any
-		for _, day := range buckets {
-			if rows[day] == nil && (r.Grain != period.Day || r.Query.Days.holds(day)) {
-				rows[day] = r.emptyRow(day, first, before)
-				r.Table.Rows = append(r.Table.Rows, rows[day])
-			}
-			if rows[day] != nil {
-				before = rows[day]
-			}
-		}
-	}
-	slices.SortStableFunc(r.Table.Rows, func(a, b []any) int { return a[0].(time.Time).Compare(b[0].(time.Time)) })
+	return slices.ContainsFunc(r.Table.Rows, func(row []any) bool {
+		cell, _ := r.cell(row, r.spare(tied))
+		all, _ := cell.(int64)
+		return all > shown[r.key(row, names)]
+	})
 }
-
-// emptyRow returns the row of a bucket with no data, in the series of like.
-func (r *Result) emptyRow(day time.Time, like, before []any) []any {
-	row := make([]any, len(r.Columns))
-	for i, c := range r.Columns {
-		switch {
-		case c.Role == Time:
-			row[i] = day
-		case c.Dimension != nil:
-			row[i] = like[i]
-		case c.Role == RunningTotal && before != nil:
-			row[i] = before[i]
-		case (c.Role == Value || c.Role == Mean || c.Role == RunningTotal) && zeroWhenEmpty(c.Metric):
-			row[i] = map[table.Type]any{table.Int: int64(0), table.Decimal: decimal.Zero, table.Float: 0.0}[r.Table.Columns[i].Type]
-		}
-	}
-	return row
-}
-
-// Sorted returns the figure that orders the rows; its Metric is nil if time or names do.
-func (p *Plan) Sorted() Column { return p.order }
 
 // Total returns the sum of a column of figures, where that is the figure for all
 // the rows together: the metric adds up across them, and none is missing.

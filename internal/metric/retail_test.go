@@ -2,7 +2,6 @@ package metric_test
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -51,15 +50,6 @@ func retailCases(t testing.TB, dir string) (cases []retailCase) {
 		t.Fatalf("%d cases for %d queries", len(cases), len(queries))
 	}
 	return cases
-}
-
-func contents(t testing.TB, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
 }
 
 func (c retailCase) check(t *testing.T, s *site, want [][]any) {

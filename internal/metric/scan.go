@@ -4,125 +4,142 @@ import (
 	"slices"
 	"strconv"
 
-	"wenshu/internal/skill"
 	"wenshu/internal/sql/ast"
 )
 
-// The columns that the compiler adds for its own use.
-const (
-	found        = "rows_found"    // rows that were read for the period asked
-	snapshotDate = "snapshot_date" // the day that a snapshot metric was read on
-)
+// scan is one pass over a fact, shared by the measures that read and group it alike.
+type scan []*scope
 
-// scan is one pass over a fact, shared by the aggregates that group it alike.
-type scan struct {
-	role   Role
-	leaves []*skill.Metric
-	scopes []scope
+// measures returns what must be aggregated, Value first.
+func (p *Plan) measures() []measure {
+	q := p.Query
+	needed := map[Role]bool{Value: true, Prior: p.Compared, SecondPrior: q.Compare == Both, Whole: q.Share != nil, opening: q.Running && !p.Range.Start.IsZero()}
+	var measures []measure
+	for _, role := range []Role{Value, Prior, SecondPrior, Whole, opening} {
+		for _, leaf := range p.leaves {
+			if needed[role] && (role != opening || leaf.AllTime) {
+				measures = append(measures, measure{role, leaf})
+			}
+		}
+	}
+	return measures
 }
 
 // scans returns the passes that the query needs.
-func (p *Plan) scans() ([]*scan, error) {
-	roles := []Role{Value}
-	if p.Compared {
-		roles = append(roles, Prior)
-	}
-	if p.Query.Compare == Both {
-		roles = append(roles, SecondPrior)
-	}
-	if p.Query.Share != nil {
-		roles = append(roles, Whole)
-	}
-	var scans []*scan
-	for _, role := range roles {
-		for _, leaf := range p.leaves {
-			s, err := p.scope(leaf, role)
-			if err != nil {
-				return nil, err
-			}
-			i := slices.IndexFunc(scans, func(other *scan) bool { return other.role == role && other.admits(leaf, s) })
-			if i < 0 {
-				i, scans = len(scans), append(scans, &scan{role: role})
-			}
-			scans[i].leaves, scans[i].scopes = append(scans[i].leaves, leaf), append(scans[i].scopes, s)
+func (p *Plan) scans() ([]scan, error) {
+	var scans []scan
+	for _, m := range p.measures() {
+		s, err := p.scope(m)
+		if err != nil {
+			return nil, err
 		}
+		i := slices.IndexFunc(scans, func(sc scan) bool { return sc[0].shares(s) })
+		if i < 0 {
+			i, scans = len(scans), append(scans, nil)
+		}
+		scans[i] = append(scans[i], s)
 	}
 	return scans, nil
 }
 
-func (sc *scan) admits(leaf *skill.Metric, s scope) bool {
-	first := sc.leaves[0]
-	return leaf.Per == nil && first.Per == nil && leaf.Snapshot == first.Snapshot && s.root == sc.scopes[0].root &&
-		slices.EqualFunc(leaf.Times, first.Times, func(a, b *skill.Time) bool { return ast.Equal(a.Expr, b.Expr) }) &&
-		slices.EqualFunc(s.keys, sc.scopes[0].keys, func(a, b ast.Item) bool { return ast.Equal(a.Expr, b.Expr) })
+func (s *scope) shares(other *scope) bool {
+	return s.leaf.Per == nil && other.leaf.Per == nil && s.route == other.route && ast.Equal(ast.And(s.fixed...), ast.And(other.fixed...)) &&
+		slices.EqualFunc(s.keys, other.keys, func(a, b ast.Item) bool { return a.Alias == b.Alias && ast.Equal(a.Expr, b.Expr) })
 }
 
-// query returns the scan's SELECT: its keys, then its measures.
-func (p *Plan) query(sc *scan) *ast.Select {
-	root, keys := sc.scopes[0].root, sc.scopes[0].keys
+// query returns a scan's SELECT: its keys, its measures, and how many rows each read.
+func (b *builder) query(sc scan) *ast.Select {
+	first := sc[0]
 	where, own := sc.conditions()
-	var measures []ast.Item
-	for i, leaf := range sc.leaves {
-		e := leaf.Expr
-		if root != leaf.Table {
-			e = leaf.Repeatable()
+	var values, counts []ast.Item
+	for i, s := range sc {
+		if b.Metrics != nil {
+			values = append(values, ast.Item{Expr: s.aggregate(own[i]), Alias: b.alias(Column{Role: s.role, Metric: s.leaf})})
 		}
-		e = leaf.RewriteAggregates(e, func(call ast.Call) ast.Expr {
-			call.Filter = ast.And(call.Filter, own[i])
-			return &call
-		})
-		measures = append(measures, ast.Item{Expr: e, Alias: Column{Role: sc.role, Metric: leaf}.alias()})
+		if same := slices.IndexFunc(own, func(e ast.Expr) bool { return ast.Equal(e, own[i]) }); same < i {
+			b.rows[s.measure] = b.rows[sc[same].measure]
+			continue
+		}
+		b.rows[s.measure] = b.spare("rows" + strconv.Itoa(len(b.rows)+1))
+		counts = append(counts, ast.Item{Expr: &ast.Call{Name: "count", Filter: own[i]}, Alias: b.rows[s.measure]})
 	}
-	if p.Metrics == nil {
-		measures = nil
+	if first.leaf.Per != nil {
+		return b.perEntity(first, values[0], counts[0], where)
 	}
-	// A group with nothing in the part but something in the whole has a share: zero.
-	if sc.role == Value || sc.role == Whole && p.wholeHasEveryKey() {
-		measures = append(measures, ast.Item{Expr: ast.Fn("count"), Alias: found})
+	if first.leaf.Snapshot && first.role == Value {
+		t := first.leaf.Times[0]
+		counts = append(counts, ast.Item{Expr: t.Date(ast.Fn("max", t.Expr)), Alias: b.spare(snapshotDate)})
 	}
-	first := sc.leaves[0]
-	if first.Snapshot && sc.role == Value {
-		t := first.Times[0]
-		measures = append(measures, ast.Item{Expr: t.Date(ast.Fn("max", t.Expr)), Alias: snapshotDate})
-	}
-	if first.Per != nil {
-		return p.perEntity(first, root, keys, measures, where)
-	}
-	return grouped(read(p.model, root, slices.Concat(keys, measures), where...), len(keys))
+	return grouped(first.route.read(slices.Concat(first.keys, values, counts), where...), len(first.keys))
 }
-
-func (p *Plan) wholeHasEveryKey() bool { return len(p.Query.Share.Within) == len(p.Query.Keys()) }
 
 // conditions splits the scan's conditions into those for WHERE and each
-// aggregate's own, so that one metric's filter never affects its neighbours.
-func (sc *scan) conditions() (where, own []ast.Expr) {
-	for _, e := range sc.scopes[0].where {
-		if !contains(where, e) && !slices.ContainsFunc(sc.scopes[1:], func(s scope) bool { return !contains(s.where, e) }) {
-			where = append(where, e)
+// measure's own, so that one metric's filter never affects its neighbours.
+func (sc scan) conditions() (where, own []ast.Expr) {
+	var common, either []ast.Expr
+	for _, e := range sc[0].where {
+		if !contains(common, e) && !slices.ContainsFunc(sc[1:], func(s *scope) bool { return !contains(s.where, e) }) {
+			common = append(common, e)
 		}
 	}
-	for _, s := range sc.scopes {
-		own = append(own, ast.And(slices.DeleteFunc(slices.Clone(s.where), func(e ast.Expr) bool { return contains(where, e) })...))
+	for _, s := range sc {
+		e := ast.And(slices.DeleteFunc(slices.Clone(s.where), func(e ast.Expr) bool { return contains(common, e) })...)
+		if own = append(own, e); !contains(either, e) {
+			either = append(either, e)
+		}
 	}
 	if !slices.Contains(own, nil) {
-		where = append(where, ast.Or(own...))
+		common = append(common, ast.Or(either...))
 	}
-	return where, own
+	return slices.Concat(sc[0].fixed, common), own
+}
+
+// aggregate returns the measure's expression over the rows of its scan that pass own.
+func (s *scope) aggregate(own ast.Expr) ast.Expr {
+	e := s.leaf.Expr
+	if s.route.root != s.leaf.Table {
+		e = s.leaf.Repeatable()
+	}
+	return s.leaf.RewriteAggregates(e, func(call ast.Call) ast.Expr {
+		picks := s.leaf.Per == nil && picksRows(&call)
+		if own != nil && len(call.Args) > 0 && !isColumn(call.Args[0]) {
+			// FILTER would not stop an engine from computing the argument, which may fail on other rows.
+			call.Args = []ast.Expr{&ast.Case{Whens: []ast.When{{If: own, Then: call.Args[0]}}}}
+		} else {
+			call.Filter = ast.And(call.Filter, own)
+		}
+		if picks {
+			return ast.Fn("coalesce", &call, ast.Int(0))
+		}
+		return &call
+	})
+}
+
+// picksRows reports whether a call is a sum of only some rows, which is zero where it picks none.
+func picksRows(call *ast.Call) bool {
+	if call.Name != "sum" || len(call.Args) != 1 {
+		return false
+	}
+	choice, ok := call.Args[0].(*ast.Case)
+	return call.Filter != nil || ok && choice.Else == nil
+}
+
+func isColumn(e ast.Expr) bool {
+	_, ok := e.(*ast.Column)
+	return ok
 }
 
 // perEntity aggregates twice: by keys and entity, then by keys alone.
-func (p *Plan) perEntity(leaf *skill.Metric, root *skill.Table, keys, measures []ast.Item, where []ast.Expr) *ast.Select {
-	inner := append(slices.Clone(keys), ast.Item{Expr: leaf.Per, Alias: "entity"})
-	hoist := func(call ast.Call) ast.Expr {
-		alias := "value" + strconv.Itoa(len(inner)-len(keys))
+func (b *builder) perEntity(s *scope, value, count ast.Item, where []ast.Expr) *ast.Select {
+	inner := append(slices.Clone(s.keys), ast.Item{Expr: s.leaf.Per, Alias: b.spare("entity")})
+	value.Expr = s.leaf.RewriteAggregates(value.Expr, func(call ast.Call) ast.Expr {
+		alias := b.spare("value" + strconv.Itoa(len(inner)-len(s.keys)))
 		inner = append(inner, ast.Item{Expr: &call, Alias: alias})
-		return ast.Col("", alias)
-	}
-	measures[0].Expr = leaf.RewriteAggregates(measures[0].Expr, hoist)
-	measures = slices.DeleteFunc(measures, func(m ast.Item) bool { return m.Alias == snapshotDate })
-	entities := grouped(read(p.model, root, inner, append(where, isSet(leaf.Per))...), len(keys)+1)
-	outer := &ast.Select{Items: append(passOn(aliasesOf(keys)), measures...), From: &ast.Derived{Query: entities, Alias: "entities"}}
-	return grouped(outer, len(keys))
+		return column(alias)
+	})
+	entities := grouped(s.route.read(inner, append(where, isSet(s.leaf.Per))...), len(s.keys)+1)
+	outer := &ast.Select{Items: append(passOn(aliasesOf(s.keys)), value, count), From: &ast.Derived{Query: entities, Alias: "entities"}}
+	return grouped(outer, len(s.keys))
 }
 
 // stack returns one row for each group, with the measures of all the scans.
@@ -154,7 +171,7 @@ func stack(scans []*ast.Select, keys []string) *ast.Select {
 		}
 		union = s
 	}
-	// Each measure comes from one scan, so max picks its only value.
+	// Each measure comes from one scan, so max picks its only value, and the latest snapshot.
 	items := passOn(names)
 	for i := range items[len(keys):] {
 		item := &items[len(keys)+i]

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"wenshu/internal/fault"
 	"wenshu/internal/lang"
 	"wenshu/internal/period"
 	"wenshu/internal/skill"
-	"wenshu/internal/sql/ast"
 )
 
 // maxBuckets bounds the buckets that are listed one by one: 27 years of days.
@@ -30,7 +28,11 @@ type When struct {
 
 	calendar           *period.Calendar
 	shift, secondShift period.Shift
+	against            period.Range // all of the period that was named
 }
+
+// Calendar returns the calendar that the query's periods were resolved under.
+func (w When) Calendar() *period.Calendar { return w.calendar }
 
 // Partial reports whether the period has days still to come.
 func (w When) Partial() bool {
@@ -72,7 +74,10 @@ func (p *Plan) resolveTime(now time.Time) (err error) {
 	if q.Running && p.Grain == "" {
 		return badQuery("a running total needs a grain", "累计须指定时间粒度")
 	}
-	return cmp.Or(p.resolvePrior(now), p.checkAverage(), p.checkGrains())
+	if err := p.resolvePrior(now); err != nil {
+		return err
+	}
+	return cmp.Or(p.checkShift(p.shift), p.checkShift(p.secondShift), p.checkAverage(), p.checkGrains())
 }
 
 func (p *Plan) grain() period.Unit {
@@ -111,80 +116,17 @@ func (w When) startsBucket(day time.Time, u period.Unit) bool {
 	return day.IsZero() || w.calendar.Floor(day, u).Equal(day)
 }
 
-func (p *Plan) resolvePrior(now time.Time) (err error) {
-	q := p.Query
-	switch {
-	case !p.Compared:
-		return nil
-	case q.Against != "" && (q.Compare != "" || p.Grain != ""):
-		return badQuery("a named period to compare with goes with no other comparison and no grain", "指定对比期间时，不能再有其他对比方式或时间粒度")
-	case p.Period.End.IsZero() && p.Grain == "":
-		return fault.New(fault.NeedsPeriod, "which period should be compared?", "要对比哪个期间？")
-	case q.Against != "":
-		return p.resolveAgainst(now)
-	case q.Compare == Both:
-		if p.SecondRange, p.secondShift, err = p.earlier(Previous); err != nil {
-			return err
-		}
-		q.Compare = period.Year
-	}
-	p.PriorRange, p.shift, err = p.earlier(q.Compare)
-	return err
+// isWhole reports whether r is made of whole buckets of u.
+func (w When) isWhole(r period.Range, u period.Unit) bool {
+	return w.startsBucket(r.Start, u) && w.startsBucket(r.End, u)
 }
 
-// earlier returns the days to compare with, and how far back they lie.
-func (w When) earlier(compare period.Unit) (period.Range, period.Shift, error) {
-	shift := compare.Step()
-	switch {
-	case compare == Previous && w.Grain != "":
-		shift = w.Grain.Step()
-	case compare == Previous:
-		shift = w.Period.Previous
-	case compare == period.Year:
-		shift = cmp.Or(w.Period.YearAgo, shift)
+// isMultiple reports whether s moves each bucket of u onto another.
+func isMultiple(s period.Shift, u period.Unit) bool {
+	if step := u.Step(); step.Months == 0 {
+		return s.Months == 0 && s.Days%step.Days == 0
 	}
-	if shift == (period.Shift{}) {
-		return period.Range{}, shift, unanswerable("%s has no period before it to compare with; name one", "%s没有对应的上一期，请指明对比期间", w.Period.Label)
-	}
-	days := shift.Back(w.Range)
-	// A last bucket that is a whole month is compared with a whole month.
-	if w.Grain.Step().Months > 0 && shift.Months > 0 && w.Range.End.Day() == 1 {
-		days.End = w.Range.End.AddDate(0, -shift.Months, 0)
-	}
-	return days, shift, nil
-}
-
-// resolveAgainst compares with a named period, cut to the same elapsed part
-// when the period asked is of the same kind and still running.
-func (p *Plan) resolveAgainst(now time.Time) error {
-	against, err := p.calendar.Resolve(p.Query.Against, now)
-	p.PriorRange, p.PriorLabel = against.Range, against.Label
-	if err != nil || !p.Partial() || against.Unit == "" || against.Unit != p.Period.Unit {
-		return err
-	}
-	from, to := p.Range.Start, against.Start
-	shift := period.Shift{Months: 12*(from.Year()-to.Year()) + int(from.Month()-to.Month())}
-	if against.Unit.Step().Months == 0 {
-		shift = period.Shift{Days: period.Range{Start: to, End: from}.Days()}
-	}
-	p.PriorRange = shift.Back(p.Range)
-	p.PriorCut = against.End.After(p.PriorRange.End)
-	return nil
-}
-
-func (p *Plan) checkAverage() error {
-	unit := p.Query.Average
-	switch {
-	case unit == "":
-		return nil
-	case p.Range.Start.IsZero():
-		return fault.New(fault.NeedsPeriod, "over which period should the average be taken?", "要算哪个期间的平均？")
-	case p.Range.Days() > maxBuckets:
-		return badQuery("an average spans at most %d days", "求平均的期间最多 %d 天", maxBuckets)
-	case !p.startsBucket(p.Range.Start, unit) || !p.startsBucket(p.Range.End, unit) || p.Grain != "" && !p.nests(unit, p.Grain):
-		return unanswerable("%s is not made of whole, finished %ss; ask for the daily average, or for whole ones", "%[1]s不是由已结束的完整周期组成；请改问日均，或换成完整的期间", p.Period.Label, unit)
-	}
-	return nil
+	return s.Days == 0 && s.Months%u.Step().Months == 0
 }
 
 // checkGrains refuses to split rows that stand for whole periods.
@@ -194,7 +136,7 @@ func (p *Plan) checkGrains() error {
 			if t.Grain == "" {
 				continue
 			}
-			whole := p.startsBucket(p.Period.Whole.Start, t.Grain) && p.startsBucket(p.Period.Whole.End, t.Grain) && p.startsBucket(p.PriorRange.Start, t.Grain)
+			whole := p.isWhole(p.Period.Whole, t.Grain) && p.isWhole(p.against, t.Grain) && isMultiple(p.shift, t.Grain) && isMultiple(p.secondShift, t.Grain)
 			if !whole || p.Query.Days != "" || p.Grain != "" && !p.nests(t.Grain, p.Grain) || p.Query.Average != "" && !p.nests(t.Grain, p.Query.Average) {
 				return unanswerable("%s is recorded only by %s, and cannot be split further", "%s只按%s记录，不能再细分", leaf.Label, UnitName(t.Grain))
 			}
@@ -225,69 +167,4 @@ func (w When) buckets(r period.Range, u period.Unit) []time.Time {
 func (d Days) holds(day time.Time) bool {
 	weekend := day.Weekday() == time.Saturday || day.Weekday() == time.Sunday
 	return d == "" || weekend == (d == Weekend)
-}
-
-// within returns the conditions that put t in r, on the bare column.
-func (w When) within(t *skill.Time, r period.Range) ast.Expr {
-	zone := w.calendar.Zone()
-	var from, to ast.Expr
-	if !r.Start.IsZero() {
-		from = ast.Fn(">=", t.Expr, t.Bound(r.Start, zone))
-	} else if w.Grain != "" || !r.End.IsZero() {
-		from = t.IsSet(zone)
-	}
-	if end := r.End; !end.IsZero() {
-		if t.Grain != "" && !w.startsBucket(end, t.Grain) {
-			end = t.Grain.Step().Forward(w.calendar.Floor(end, t.Grain))
-		}
-		to = ast.Fn("<", t.Expr, t.Bound(end, zone))
-	}
-	return ast.And(from, to)
-}
-
-// bucket returns the first day of the bucket that a date falls in.
-func (w When) bucket(date ast.Expr) ast.Expr {
-	base, offset := w.calendar.Offset(w.Grain)
-	if base == period.Day {
-		return date
-	}
-	return moved("+", ast.Fn("date_trunc", ast.Text(string(base)), moved("-", date, offset)), offset)
-}
-
-func moved(op string, date ast.Expr, by period.Shift) ast.Expr {
-	switch {
-	case by.Months != 0:
-		return ast.Fn(op, date, &ast.Interval{N: by.Months, Unit: "month"})
-	case by.Days != 0:
-		return ast.Fn(op, date, &ast.Interval{N: by.Days, Unit: "day"})
-	}
-	return date
-}
-
-// divisor returns the number of days, weeks or months that an average is taken over.
-func (p *Plan) divisor() ast.Expr {
-	counts := map[time.Time]int{}
-	var starts []time.Time
-	for _, day := range p.buckets(p.Range, p.Query.Average) {
-		var start time.Time
-		if p.Grain != "" {
-			start = p.calendar.Floor(day, p.Grain)
-		}
-		if _, seen := counts[start]; !seen {
-			starts, counts[start] = append(starts, start), 0
-		}
-		if p.Query.Average != period.Day || p.Query.Days.holds(day) {
-			counts[start]++
-		}
-	}
-	perBucket := &ast.Case{Else: ast.Int(counts[starts[0]])}
-	for _, start := range starts {
-		if counts[start] != counts[starts[0]] {
-			perBucket.Whens = append(perBucket.Whens, ast.When{If: ast.Fn("=", ast.Col("", TimeKey), ast.Date(start)), Then: ast.Int(counts[start])})
-		}
-	}
-	if perBucket.Whens == nil {
-		return perBucket.Else
-	}
-	return perBucket
 }
