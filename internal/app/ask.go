@@ -185,6 +185,9 @@ func (t *turn) run(ctx context.Context) (err error) {
 		// The reader understood every word, so "that cannot be computed" is the answer.
 		if err == nil || fault.Is(err, fault.NeedsPeriod) || fault.Is(err, fault.Unanswerable) && q.Metrics != nil {
 			t.answer.Route, t.answer.Query, t.memory.Query = Direct, q, q
+			if slip := reading.Slip; slip.Typed != "" {
+				t.answer.Notes = append(t.answer.Notes, lang.Textf("%q was read as %q.", "已把“%s”理解为“%s”。", slip.Typed, slip.Meant).In(t.answer.Lang))
+			}
 			if err != nil {
 				return err
 			}

@@ -40,6 +40,9 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	}
 
 	result := plan.Finish(raw.Table, days)
+	if result.Empty && plan.Range.Start.After(t.project.Calendar.Today(t.Now)) {
+		return fault.New(fault.Unanswerable, "%s has not begun, and nothing is recorded for it; wenshu does not forecast", "%s还没有到，也没有任何记录；问数不做预测", plan.Period.Label)
+	}
 	t.answer.SQL, t.memory.Focus = raw.SQL, result.Focus()
 	t.answer.show(result)
 	return nil

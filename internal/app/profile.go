@@ -116,7 +116,30 @@ func (p *profiler) column(ctx context.Context, d *skill.Dimension) (column link.
 	}
 	slices.Sort(column.Values)
 	column.Values = slices.Compact(column.Values)
+	if ok && d.Entity != nil {
+		column.Idle = p.idle(ctx, d, column.Values)
+	}
 	return column, ok
+}
+
+// idle returns the names that no row has in an entity's role. If that cannot be
+// told in time, none is idle, and the skill's preference chooses the role.
+func (p *profiler) idle(ctx context.Context, d *skill.Dimension, names []string) []string {
+	used := map[any]bool{}
+	for _, e := range d.Exprs {
+		probe := metric.InRole(p.model, e)
+		if probe == nil {
+			return nil
+		}
+		result, err := p.rows(ctx, probe, maxIndexed)
+		if err != nil || result.Truncated {
+			return nil
+		}
+		for _, row := range result.Rows {
+			used[row[0]] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return used[name] })
 }
 
 // checkKeys verifies each joined key of the chosen tables that the database does not itself declare unique.

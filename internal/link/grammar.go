@@ -117,7 +117,7 @@ var rules = []rule{
 	{"by", (*frame).sortedBy},
 	{"show briefly? layout? inside?", (*frame).request},
 	{"both? " + flags, (*frame).word},
-	{"just|both|along|label|thing|whether|layout", (*frame).filler},
+	{"just|both|along|reach|label|thing|whether|layout", (*frame).filler},
 	{"be", (*frame).nothing},
 }
 

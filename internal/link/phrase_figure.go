@@ -36,6 +36,8 @@ func (f *frame) figure(p phrase) bool {
 		fig.named, fig.word = named.metrics, named
 	case p[0].as == "howmuch" && fig.verb != nil && (fig.verb.verbOf != nil || fig.verb.metrics != nil):
 		return false // only a word that is no verb of its own is a noun here: 多少优惠
+	case len(p) == 1 && p[0].is("figure") && p[0].afterOf && f.figures != nil: // 上季度的数
+		return true
 	case p.has("howmuch", "numberof") && !fig.asked.is("much"):
 		if f.next.is("dimension", "unit") {
 			return false // how many brands, how many days: no metric counts those

@@ -30,7 +30,7 @@ func (f *frame) opening(p phrase) bool {
 }
 
 func (f *frame) conjunction(p phrase) bool {
-	if p[0].is("left") && f.next.is("howmuch") || p[0].is("also") && (f.figures == nil || f.closes()) { // 还有多少; 加上 in a follow-up
+	if p[0].beforeOf || p[0].is("left") && f.next.is("howmuch") || p[0].is("also") && (f.figures == nil || f.closes()) { // 还有多少; 加上 in a follow-up
 		return false
 	}
 	if p.has("cross") { // 大区×品类
@@ -135,6 +135,8 @@ func (f *frame) filler(p phrase) bool {
 		return f.next.is("show", "be", "by", "only", "which", "howmuch") || p[0].as == "just" && f.opens() && !f.next.is("verb") || f.closes()
 	case "along": // 一起看, but not 一起买
 		return f.next.is("show") || f.closes()
+	case "reach": // 完成到多少
+		return f.prev.is("verb") && f.next.is("howmuch", "howpercent")
 	case "label": // 指标改成…
 		return f.opens() && f.next.is("stop", "instead", "be", "show")
 	case "thing": // 卖了多少件东西, 发往上海的货

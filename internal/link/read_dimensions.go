@@ -61,17 +61,7 @@ func (r *reader) home(d *skill.Dimension) *skill.Table { return r.model.Home(r.e
 
 // otherRoles returns the candidates that read d's table in another role, as a destination does an origin's.
 func (r *reader) otherRoles(d *skill.Dimension, candidates []*skill.Dimension) []*skill.Dimension {
-	stored := func(d *skill.Dimension) (name ast.Table) {
-		if home := r.home(d); home != nil {
-			if t, ok := home.From.(*ast.Table); ok {
-				name.Schema, name.Name = t.Schema, t.Name
-			}
-		}
-		return name
-	}
-	return those(candidates, func(other *skill.Dimension) bool {
-		return stored(d).Name != "" && stored(other) == stored(d) && r.home(other) != r.home(d)
-	})
+	return those(candidates, func(other *skill.Dimension) bool { return r.home(d).IsOtherRole(r.home(other)) })
 }
 
 // roleInDoubt reports whether the question hints at a role that no marker names,

@@ -59,7 +59,9 @@ func (r *reader) condition(f filter) (c condition, ok bool) {
 		c.Name = f.term.Name
 		return c, f.head == nil || r.attribute(f.head, f.term.Exprs()) != nil || r.mayDescribe(f.head)
 	}
-	candidates := f.dimensions
+	candidates := narrow(f.dimensions, func(d *skill.Dimension) bool { // a consultant's name is no doctor's
+		return all(f.values, func(t *token) bool { return !slices.Contains(r.index[d.Name].Idle, t.valueOf(d)) })
+	})
 	for _, other := range r.filters { // in 上海发往北京, the verb leaves the other role to 上海
 		if other.marker != nil && f.marker == nil {
 			candidates = narrow(candidates, func(d *skill.Dimension) bool { return !slices.Contains(other.marker.marks, d) })

@@ -38,7 +38,11 @@ func (r *reader) readMetrics() error {
 		return unclear{}
 	}
 	for _, v := range r.verbs {
-		if !slices.ContainsFunc(r.metrics, v.describes) && !r.everyLeaf(v.namesEvent) {
+		switch fig := r.figureAt(v.place); {
+		case slices.ContainsFunc(r.metrics, v.describes), r.everyLeaf(v.namesEvent):
+		case v.is("light") && fig != nil && fig.named != nil: // 做了多少毛利, though a skill claims 做
+			r.flags["light"] = append(r.flags["light"], v.place)
+		default:
 			return v.unclear()
 		}
 	}

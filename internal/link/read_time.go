@@ -77,9 +77,6 @@ func (r *reader) readPeriod() error {
 		}
 		phrase = joined
 	}
-	if r.resolve(phrase).Start.After(r.calendar.Today(r.now)) && !r.every(isPlan) {
-		return unclear{phrase} // a forecast
-	}
 	return r.mergePeriod(phrase)
 }
 

@@ -104,6 +104,8 @@ func (v *vocabulary) senses(word string, end int) []token {
 			value.tags = append(value.tags, "weak")
 		}
 		senses = append(senses, value)
+	} else if cores := v.cores[word]; cores != nil {
+		senses = append(senses, token{end: end, tags: []string{"value", "weak"}, values: cores})
 	}
 	return senses
 }

@@ -17,6 +17,7 @@ type Values map[string]Column
 type Column struct {
 	Values   []string `json:"values"`
 	Shared   []string `json:"shared,omitempty"` // names that several entities have
+	Idle     []string `json:"idle,omitempty"`   // names that no row has in this role, of a table with several
 	Complete bool     `json:"complete"`         // it holds no other value
 }
 
@@ -44,7 +45,8 @@ type entry struct {
 type vocabulary struct {
 	entries map[string]*entry
 	values  map[string][]Value
-	longest int // in bytes
+	cores   map[string][]Value // the middles of names, which mean them only before their dimension's word: 光谷 + 店
+	longest int                // in bytes
 }
 
 // maxWord is the length in bytes past which a value is not looked for in questions.
@@ -55,7 +57,7 @@ func newVocabulary(model *skill.Model, index Values) *vocabulary {
 	for _, column := range index {
 		size += len(column.Values)
 	}
-	v := &vocabulary{entries: map[string]*entry{}, values: make(map[string][]Value, size)}
+	v := &vocabulary{entries: map[string]*entry{}, cores: map[string][]Value{}, values: make(map[string][]Value, size)}
 	for word := range lexicon() {
 		v.longest = max(v.longest, len(word))
 	}
@@ -254,6 +256,9 @@ func (v *vocabulary) shorten(d *skill.Dimension, stored []string, short map[stri
 		for i, r := range word {
 			if d.Entity != nil && unicode.Is(unicode.Han, r) && v.isOthers(word[:i], d) && utf8.RuneCountInString(word[i:]) > 2 {
 				forms = append(forms, word[i:])
+				if core := stem(word[i:], endings...); core != "" {
+					v.cores[core] = add(v.cores[core], Value{d, value})
+				}
 			}
 		}
 		for _, form := range forms {

@@ -29,7 +29,7 @@ define: calculated defined definition
 name: name names
 actual: actual
 
-prep: in for during on at over of within across via through using with
+prep: about in for during on at over of within across via through using with
 partitive: of
 from: from due_to come_from came_from comes_from because_of attributable_to accounted_for_by
 means: via through using
