@@ -160,11 +160,11 @@ func TestLargeProject(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("../../examples/retail")); err != nil {
 		t.Fatal(err)
 	}
-	model := "metrics:\n"
+	lines := []string{"metrics:"}
 	for i := range 2000 {
-		model += fmt.Sprintf("  filler_%d: {table: orders, sql: count(*)}\n", i)
+		lines = append(lines, fmt.Sprintf("  filler_%d: {table: orders, sql: count(*)}", i))
 	}
-	model += "  包裹破损数: {table: orders, sql: count(*)}\n"
+	model := strings.Join(append(lines, "  包裹破损数: {table: orders, sql: count(*)}"), "\n")
 	skill := filepath.Join(dir, "skills", "archive")
 	if err := os.Mkdir(skill, 0o700); err != nil {
 		t.Fatal(err)

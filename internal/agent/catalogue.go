@@ -32,7 +32,7 @@ func (q *question) catalogue() (sections []section) {
 	entries, size := q.entries(), 0
 	byRank := slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int { return a.rank - b.rank })
 	for _, e := range byRank {
-		if size += len(e.text) + len("; "); size > maxCatalogue {
+		if size += len(e.text) + len(", "); size > maxCatalogue {
 			e.text = ""
 		}
 	}

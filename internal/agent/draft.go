@@ -3,13 +3,16 @@ package agent
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"wenshu/internal/link"
 	"wenshu/internal/metric"
 )
 
-// maxDrafts bounds the wordings that are tried for one draft.
-const maxDrafts = 400
+const (
+	maxDrafts  = 400 // wordings tried for one draft
+	maxDrafted = 200 // characters; a longer question is tried only as it stands
+)
 
 // edit replaces a stretch of a sentence.
 type edit struct {
@@ -22,7 +25,10 @@ type edit struct {
 // and with as few edits as need be, and it passes the review of those known words.
 func (q *question) newDraft() *metric.Plan {
 	s := q.read(q.without(q.all("unknown")))
-	edits := q.edits(s)
+	var edits []edit
+	if utf8.RuneCountInString(s.text) <= maxDrafted {
+		edits = q.edits(s)
+	}
 	queue := [][]int{nil} // sets of edits, the smallest first
 	for n := 0; n < len(queue); n++ {
 		text, next := s.text, 0
@@ -43,7 +49,7 @@ func (q *question) newDraft() *metric.Plan {
 
 // The tags of the function words that a draft may drop. The second kind may choose a metric where none is named.
 var (
-	spare = strings.Fields(`show briefly just be complement layout label point actual whether wants speaker prep partitive toward
+	spare = strings.Fields(`show briefly just be complement layout label point actual whether wants prep partitive toward
 		origin located reach between to suffix inside this then counter tail split doing use task occasion asker soon`)
 	spareBesideMetric = strings.Fields("light have")
 )

@@ -21,10 +21,12 @@ const maxGloss = 60 // characters
 // restate returns the question with the glosses in place of their phrases, and those that it used.
 // A gloss that is empty, or of something that was not said, has no effect.
 func (q *question) restate(glosses []gloss) (text string, used []gloss, objections []objection) {
+	for i, g := range glosses {
+		glosses[i] = gloss{normalize(g.Said), normalize(g.Means)}
+	}
 	text = q.text
 	for i := len(q.text) - 1; i >= 0; i-- { // from the end, so that offsets hold
 		for _, g := range glosses {
-			g = gloss{normalize(g.Said), normalize(g.Means)}
 			end := i + len(g.Said)
 			if g.Means == "" || g.Means == g.Said || !strings.HasPrefix(text[i:], g.Said) || find(q.text, g.Said, i) != i || q.cuts(i) || q.cuts(end) {
 				continue
@@ -38,6 +40,7 @@ func (q *question) restate(glosses []gloss) (text string, used []gloss, objectio
 			if !slices.Contains(used, g) {
 				used = slices.Insert(used, 0, g)
 			}
+			break
 		}
 	}
 	return text, used, objections

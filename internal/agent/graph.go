@@ -135,8 +135,11 @@ func decode(arguments string, into any) []objection {
 // repeats reports whether the model has given the last reply before, so that another repair is of no use.
 func (s *state) repeats() bool {
 	last := s.reply()
+	unspaced := func(call schema.ToolCall) string { return strings.Join(strings.Fields(call.Function.Arguments), "") }
 	return slices.ContainsFunc(s.messages[:len(s.messages)-1], func(m *schema.Message) bool {
-		return m.Role == schema.Assistant && slices.EqualFunc(m.ToolCalls, last.ToolCalls, func(a, b schema.ToolCall) bool { return a.Function == b.Function })
+		return m.Role == schema.Assistant && slices.EqualFunc(m.ToolCalls, last.ToolCalls, func(a, b schema.ToolCall) bool {
+			return a.Function.Name == b.Function.Name && unspaced(a) == unspaced(b)
+		})
 	})
 }
 
@@ -156,16 +159,19 @@ func (s *state) repair(context.Context) error {
 // the question is at fault, and not the model, code asks back or declines.
 func (s *state) concede(context.Context) error {
 	q := s.question
-	for _, kinds := range [][]string{{"inexpressible"}, {"unknown", "vague"}} {
-		i := slices.IndexFunc(s.objections, func(o objection) bool { return slices.Contains(kinds, o.Kind) })
-		switch {
-		case i >= 0 && kinds[0] == "inexpressible":
-			s.outcome.Decline = lang.Textf("No metric query can express %q.", "指标查询表达不了“%s”。", printable(s.objections[i].Word)).In(q.lang())
-			return nil
-		case i >= 0:
-			s.outcome = q.askAbout(s.objections[i].Word)
-			return nil
+	about := func(kinds ...string) string {
+		if i := slices.IndexFunc(s.objections, func(o objection) bool { return slices.Contains(kinds, o.Kind) }); i >= 0 {
+			return printable(s.objections[i].Word)
 		}
+		return ""
+	}
+	if word := about("inexpressible"); word != "" {
+		s.outcome.Decline = lang.Textf("No metric query can express %q.", "指标查询表达不了“%s”。", word).In(q.lang())
+		return nil
+	}
+	if word := about("unknown", "vague"); word != "" {
+		s.outcome = q.askAbout(word)
+		return nil
 	}
 	first := s.objections[0]
 	cause := lang.Text{En: "its query did not match the question", Zh: "它写的查询与问题不符"}
@@ -175,7 +181,7 @@ func (s *state) concede(context.Context) error {
 			"模型没有按要求调用工具；请使用支持工具调用的模型和服务端设置")
 	case fault.Is(first.err, fault.Unanswerable) || fault.Is(first.err, fault.NeedsPeriod):
 		cause = fault.From(first.err).Text // these quote the skills alone
-	case first.Kind == "invalid" || first.Kind == "json":
+	case first.err != nil || first.Kind == "invalid" || first.Kind == "json":
 		cause = lang.Text{En: "its query was not valid", Zh: "它写的查询无效"}
 	}
 	tries := lang.Textf("failed %d times", "尝试了 %d 次都没有成功", s.usage.Calls)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wenshu/internal/fault"
 	"wenshu/internal/lang"
 	"wenshu/internal/metric"
 )
@@ -21,11 +22,14 @@ type objection struct {
 func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
 	text, glosses, objections := q.restate(c.Words)
 	s := q.read(text)
-	var ignored []word
+	var quoted, ignored []word
 	for _, w := range s.all("unknown") {
-		if !w.is("binding") {
+		switch {
+		case c.quotes(w, s):
+			quoted = append(quoted, w)
+		case !w.is("binding"):
 			ignored = append(ignored, w)
-		} else if !c.quotes(w, s) && !slices.ContainsFunc(objections, func(o objection) bool { return strings.Contains(o.Word, w.Text) }) {
+		case !slices.ContainsFunc(objections, func(o objection) bool { return strings.Contains(o.Word, w.Text) }):
 			objections = append(objections, objection{Kind: "unknown", Word: w.Text})
 		}
 	}
@@ -37,7 +41,9 @@ func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
 	if err == nil {
 		plan, err = q.compile(query)
 	}
-	if err != nil {
+	if fault.Is(err, fault.UnknownPeriod) { // its own text asks for dates
+		return nil, nil, append(objections, objection{Kind: "date", err: err})
+	} else if err != nil {
 		return nil, nil, append(objections, objection{Kind: "invalid", Detail: err.Error(), err: err})
 	}
 	if objections != nil {
@@ -46,13 +52,13 @@ func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
 	s = q.read(s.without(ignored))
 	objections = q.compare(s, plan)
 	// Where code has no reading, the model must show its own.
-	if s.direct == nil && glosses == nil && !s.has("unknown") && (q.draft == nil || essence(q.draft) != essence(plan)) {
+	if s.direct == nil && glosses == nil && quoted == nil && (q.draft == nil || essence(q.draft) != essence(plan)) {
 		objections = append(objections, objection{Kind: "unclear", Word: s.unclear})
 	}
 	if objections != nil {
 		return nil, nil, objections
 	}
-	return plan, q.notes(glosses, ignored), nil
+	return plan, q.notes(glosses, quoted, ignored), nil
 }
 
 // quotes reports whether the call takes an unknown phrase as said: as a value
@@ -130,20 +136,26 @@ func stored(c metric.Condition) []string {
 }
 
 // notes names the words whose meaning rests on the model alone.
-func (q *question) notes(glosses []gloss, ignored []word) (notes []lang.Text) {
+func (q *question) notes(glosses []gloss, quoted, ignored []word) (notes []lang.Text) {
 	for _, g := range glosses {
 		notes = append(notes, lang.Textf("The model took %q to mean %q.", "模型把“%s”理解为“%s”。", printable(g.Said), printable(g.Means)))
 	}
-	var words []string
-	for _, w := range ignored {
-		words = append(words, printable(w.Text))
+	if quoted != nil {
+		notes = append(notes, lang.Textf("The model took %s for a value or a period.", "模型把%s当作取值或期间。", quote(quoted)))
 	}
-	if words != nil {
-		quoted := lang.Text{En: `"` + strings.Join(words, `", "`) + `"`, Zh: "“" + strings.Join(words, "”“") + "”"}
-		notes = append(notes, lang.Textf("The model took %s to make no difference to the query.", "模型认为%s不影响查询。", quoted))
+	if ignored != nil {
+		notes = append(notes, lang.Textf("The model took %s to make no difference to the query.", "模型认为%s不影响查询。", quote(ignored)))
 	}
 	if notes == nil && q.unclear != "" {
 		notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(q.unclear)))
 	}
 	return notes
+}
+
+func quote(words []word) lang.Text {
+	var texts []string
+	for _, w := range words {
+		texts = append(texts, printable(w.Text))
+	}
+	return lang.Text{En: `"` + strings.Join(texts, `", "`) + `"`, Zh: "“" + strings.Join(texts, "”“") + "”"}
 }

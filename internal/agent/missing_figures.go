@@ -154,5 +154,5 @@ func (r *review) answers(i int) bool {
 		return r.means(noun, name) || d.Entity != nil && slices.ContainsFunc(noun.Implied, func(m *skill.Metric) bool { return m.Counted() == d.Entity })
 	})
 	bare := noun.is("stop") && (next.is("counter") || r.at(r.past(i, -1, "be", "together", "total")).is("dimension"))
-	return !counted && !(bare && (r.q.Having != nil || r.plan.Metrics == nil))
+	return !counted && (!bare || r.q.Having == nil && r.plan.Metrics != nil)
 }

@@ -28,7 +28,7 @@ func (r *review) hasMetric(i int) bool {
 	}
 	for j := i - 1; !r.at(j).is("stop", "and", "with", "versus", "than", "plus", "by") && !r.at(j).is(ranks...) && !r.at(j).is(bounds...); j-- {
 		if other := r.words[j]; overlap(other.Metrics, r.plan.Metrics) && !overlap(other.Metrics, w.Metrics) {
-			return r.sentence.text[other.end:w.start] == " " && hasHan(w.Text)
+			return r.text[other.end:w.start] == " " && hasHan(w.Text)
 		}
 	}
 	return true
@@ -53,7 +53,7 @@ func (r *review) hasDimension(i int) bool {
 	grouped := slices.ContainsFunc(slices.Concat(r.q.By, r.q.Show), named)
 	switch {
 	case grouped:
-		return !(opener.is("each") && r.has("average") && r.q.Average == "" && !r.isMean()) // the average over the groups
+		return true
 	case w.is("metric"):
 		return false
 	case opener.is("each", "by", "which") && !opener.is("show"):

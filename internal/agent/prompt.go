@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
 	"slices"
@@ -70,11 +69,11 @@ func (q *question) prompt() ([]*schema.Message, error) {
 			unknown = append(unknown, w.Text)
 		}
 	}
-	if q.draft == nil && binding == nil {
-		binding = []string{cmp.Or(q.unclear, "the part that is not plain")}
+	if q.draft == nil && binding == nil && q.unclear != "" {
+		binding = []string{q.unclear}
 	}
 	user, err := render("question.tmpl", map[string]any{
-		"History": q.history(), "Known": q.hints(), "Question": printable(q.text), "Unknown": unknown, "Binding": binding, "Draft": q.draftCall(),
+		"History": q.history(), "Known": q.hints(), "Question": printable(q.Question), "Unknown": unknown, "Binding": binding, "Draft": q.draftCall(),
 	})
 	return []*schema.Message{schema.SystemMessage(system), schema.UserMessage(user)}, err
 }

@@ -30,7 +30,6 @@ func newQuestion(r Request) *question {
 func (q *question) follow() {
 	askedBack := q.History[len(q.History)-1].Reply != ""
 	whole := q.has("metric", "verb") && !q.has("ne", "instead") && (!askedBack || q.has("period", "value", "dimension", "howmuch"))
-	text := q.Question
 	for _, e := range slices.Backward(q.History) {
 		if e.Query != nil {
 			q.last = &link.Turn{Query: e.Query, Focus: e.Focus}
@@ -43,13 +42,13 @@ func (q *question) follow() {
 			break
 		}
 		if e.Reply == "" { // only clarifications chain
-			text = e.Question + ", " + text
+			q.Question = e.Question + ", " + q.Question
 			break
 		}
-		text = q.answered(e.Question, text)
+		q.Question = q.answered(e.Question, q.Question)
 	}
-	q.Reading = q.Linker.Read(text, q.Now, q.last)
-	q.sentence = newSentence(text, q.Reading)
+	q.Reading = q.Linker.Read(q.Question, q.Now, q.last)
+	q.sentence = newSentence(q.Question, q.Reading)
 }
 
 // answered returns a question with the reply to its clarification. A reply that

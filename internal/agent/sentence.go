@@ -115,7 +115,7 @@ func newSentence(text string, reading link.Reading) sentence {
 		if w.is("unknown") && s.binds(i) {
 			s.words[i].Tags = []string{"unknown", "binding"}
 		} else if s.direct == nil && s.isStray(i) {
-			s.words[i].Tags = append(w.Tags, "stray")
+			s.words[i].Tags = append(s.words[i].Tags, "stray")
 		}
 	}
 	s.words = slices.DeleteFunc(s.words, func(w word) bool { return w.is("ignore", "of") && !w.is(names...) })
@@ -190,18 +190,19 @@ func asksWhether(text string) bool {
 
 // joinUnknown grows each unknown phrase over the pieces of it that happen to be function words, as 额 is in 大额.
 func (s *sentence) joinUnknown() {
-	for i := 0; i < len(s.words); i++ {
-		for s.at(i).is("unknown") {
-			next := s.at(i + 1)
-			bridges := utf8.RuneCountInString(next.Text) == 1 && !next.is("stop", "of", "value") && s.at(i+2).is("unknown")
-			if next.is("unknown") || bridges || s.isPiece(i+1) && (!next.is("show") || s.at(i+2).is("of")) {
-				s.join(i, i+1, "unknown")
-			} else if s.isPiece(i-1) && !s.at(i-1).is("prep", "from", "origin", "show", "that") {
-				s.join(i-1, i, "unknown")
-				i--
-			} else {
-				break
-			}
+	for i := 0; i < len(s.words); {
+		next := s.at(i + 1)
+		bridges := utf8.RuneCountInString(next.Text) == 1 && !next.is("stop", "of", "value") && s.at(i+2).is("unknown")
+		switch {
+		case !s.at(i).is("unknown"):
+			i++
+		case next.is("unknown"), bridges, s.isPiece(i+1) && (!next.is("show") || s.at(i+2).is("of")):
+			s.join(i, i+1, "unknown")
+		case s.isPiece(i-1) && !s.at(i-1).is("prep", "from", "origin", "show", "that"):
+			s.join(i-1, i, "unknown")
+			i--
+		default:
+			i++
 		}
 	}
 }

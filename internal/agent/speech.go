@@ -20,8 +20,8 @@ const (
 
 // clarification returns the model's question and choices, as far as they are fit to show.
 func (q *question) clarification(text string, choices []string) Outcome {
-	o := Outcome{Clarify: q.fit(text, maxSpeech)}
-	if o.Clarify == "" || lang.Of(o.Clarify) != q.lang() {
+	o := Outcome{Clarify: q.speech(text)}
+	if o.Clarify == "" {
 		return q.askBack()
 	}
 	for _, choice := range choices {
@@ -47,10 +47,18 @@ func (q *question) askAbout(word string) Outcome {
 
 // refusal returns the model's reason if it is fit to show, and else one that code writes.
 func (q *question) refusal(reason string) Outcome {
-	if reason = q.fit(reason, maxSpeech); reason == "" || lang.Of(reason) != q.lang() {
+	if reason = q.speech(reason); reason == "" {
 		reason = q.lang().Pick("The metrics defined here cannot answer this question.", "现有的指标回答不了这个问题。")
 	}
 	return Outcome{Decline: reason}
+}
+
+// speech is like fit, but also refuses the wrong language and an echo of the question.
+func (q *question) speech(text string) string {
+	if lang.Of(text) != q.lang() || normalize(text) == q.text {
+		return ""
+	}
+	return q.fit(text, maxSpeech)
 }
 
 // fit returns a model's text on one line, or "" if it is too long or holds a link or a figure.

@@ -99,7 +99,7 @@ func Refuse(status int, body string) Reply {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}
 }
 
@@ -107,7 +107,7 @@ func Refuse(status int, body string) Reply {
 func Stream(chunks ...string) Reply {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
-		io.WriteString(w, ": keep-alive\n\n")
+		fmt.Fprint(w, ": keep-alive\n\n")
 		for _, chunk := range chunks {
 			fmt.Fprintf(w, "data: %s\n\n", chunk)
 		}
