@@ -17,7 +17,7 @@ type rule struct {
 
 // Parts that several patterns share.
 const (
-	values    = "value (this? dimension|tail)? (and|plus|versus|stop? value dimension|tail?)* (this? number counter? dimension|tail?)?"
+	values    = "value (this|it? dimension|tail)? (and|plus|versus|stop? value dimension|tail?)* (this? number counter? dimension|tail?)?"
 	dimension = "(entity located?)? dimension (this? noun)?"
 	quantity  = "percentof? number percent|money|counted|counter? counted?"
 	flags     = "light|still|left|actual|apart|together|total|whole|trend|running|average|now|sofar|ever|end|howpercent|" +
@@ -29,6 +29,8 @@ const (
 // verb, marker, counted, period and number. At each position the longest phrase
 // wins, and among equals the first rule.
 var rules = []rule{
+	{"few counter? dimension", (*frame).group}, // before 几家店 counts them
+
 	// Metrics.
 	{"metric", (*frame).figure},
 	{"both? verb? howmuch|numberof counter? metric", (*frame).figure},
@@ -54,6 +56,7 @@ var rules = []rule{
 	{"marker? which counter? " + dimension, (*frame).group},
 	{"other|all each? dimension", (*frame).group},
 	{"this? number counter? dimension", (*frame).group},
+	{"own dimension", (*frame).ownGroup},
 	{"it|this counter? dimension", (*frame).pronoun},
 	{"this|located|marker? (entity located?)? dimension", (*frame).group},
 	{"noun", (*frame).noun},
@@ -86,6 +89,7 @@ var rules = []rule{
 	{"highest|lowest counted", (*frame).superlative},
 	{"very verb money?", (*frame).superlative},
 	{"top|bottom number counter?", (*frame).top},
+	{"ordinal", (*frame).top},
 	{"bottom? nth number counter|less|more?", (*frame).top},
 	{"number layout", (*frame).nothing},
 	{"which? number counter?", (*frame).howMany},
@@ -104,6 +108,7 @@ var rules = []rule{
 	{"soon? asker soon? wants", (*frame).aside},
 	{"soon? wants? doing? occasion use?", (*frame).aside},
 	{"soon? wants? doing task use?", (*frame).aside},
+	{"show asker show", (*frame).aside},
 	{"soon? task use", (*frame).aside},
 
 	// Single words.

@@ -17,7 +17,7 @@ var wordFiles embed.FS
 // functionWord is what the language says of a word.
 type functionWord struct {
 	tags []string
-	unit period.Unit // or, with the tag "number", its digits
+	unit period.Unit // or, for a number or an ordinal, its digits
 }
 
 // lexicon returns the function words of both languages, which people mix.

@@ -38,7 +38,7 @@ func mannerOf(p phrase) manner {
 		return which
 	case p.has("number"):
 		return counted
-	case p.has("other", "all"):
+	case p.has("other", "all", "few"):
 		return rest
 	}
 	return bare
@@ -59,6 +59,8 @@ func (f *frame) group(p phrase) bool {
 		return false // "by orders" sorts, and "per customer" averages
 	case p.has("by") && (f.prev.is("and") && f.groups != nil || f.prev.is("apart") && (len(said) > 1 || f.next.is("and"))):
 		return false // 按大区和按品类 are two tables
+	case p.has("few") && (!f.prev.is("value") || !f.says("apart")):
+		return false // only 广东几家店分别… means all of them
 	case g.manner == counted && !f.limit(p.first("number")):
 		return false
 	}
@@ -74,6 +76,11 @@ func (f *frame) group(p phrase) bool {
 		g.owner, g.head = nil, nil
 	}
 	return true
+}
+
+// ownGroup reads 本大区 in 各大区线上占本大区多少, which only repeats that the share is within each.
+func (f *frame) ownGroup(p phrase) bool {
+	return f.prev.is("takes") && f.filters != nil && slices.ContainsFunc(f.groups, func(g group) bool { return g.manner == each && slices.Equal(g.dimensions, p[1].dimensions) })
 }
 
 // pronoun reads 这家店, which points into the last answer, unless a rank comes before it.

@@ -13,8 +13,9 @@ type rank struct {
 	place
 	said        bool
 	superlative *token
-	direction   int  // +1: from high to low
-	top         bool // 前N, 后N or 第N was said
+	direction   int     // +1: from high to low
+	top         bool    // 前N, 后N or 第N was said
+	counter     mention // 家 in 最差的两家
 	limit       int
 	offset      int
 }
@@ -85,10 +86,12 @@ func (f *frame) top(p phrase) bool {
 	if p.has("bottom", "less") {
 		direction = -1
 	}
-	if p.has("nth") && f.rank.limit != 0 || f.rank.top && f.rank.superlative == nil || f.next.is("percent") || !f.limit(p.first("number")) || !f.ranks(direction) {
+	nth := p.has("nth", "ordinal")
+	if nth && f.rank.limit != 0 || p.has("ordinal") && !f.next.is("highest", "lowest", "best", "worst") || f.rank.top && f.rank.superlative == nil ||
+		f.next.is("percent") || !f.limit(p.first("number", "ordinal")) || !f.ranks(direction) {
 		return false
 	}
-	if f.rank.top = true; p.has("nth") {
+	if f.rank.top = true; nth {
 		f.rank.limit, f.rank.offset = 1, f.rank.limit-1
 	}
 	return true
@@ -99,7 +102,11 @@ func (f *frame) howMany(p phrase) bool {
 	if !p.has("which", "counter") && !f.next.is("highest", "lowest", "best", "worst") || f.next.is("unit") {
 		return false
 	}
-	return f.limit(p.first("number"))
+	if !f.limit(p.first("number")) {
+		return false
+	}
+	f.rank.counter = mention{f.here, p.first("counter")}
+	return true
 }
 
 func (f *frame) sorted(p phrase) bool {

@@ -132,7 +132,7 @@ func (f *frame) request(p phrase) bool {
 func (f *frame) filler(p phrase) bool {
 	switch p[0].as {
 	case "just", "both": // but not 又下单的, 都买过的
-		return f.next.is("show", "be", "by", "only", "which", "howmuch") || p[0].as == "just" && f.opens() && !f.next.is("verb") || f.closes()
+		return f.next.is("show", "be", "by", "only", "which", "howmuch", "adds") || p[0].as == "just" && f.opens() && !f.next.is("verb") || f.closes()
 	case "along": // 一起看, but not 一起买
 		return f.next.is("show") || f.closes()
 	case "reach": // 完成到多少
@@ -140,7 +140,7 @@ func (f *frame) filler(p phrase) bool {
 	case "label": // 指标改成…
 		return f.opens() && f.next.is("stop", "instead", "be", "show")
 	case "thing": // 卖了多少件东西, 发往上海的货
-		return p[0].afterOf || f.prev.is("counted", "verb", "marker")
+		return p[0].afterOf || f.prev.is("counted", "verb", "marker") || f.next.is("best", "worst")
 	case "whether": // 涨了没
 		return f.closes() && f.prev.is("rise", "fall", "more", "less", "term", "light")
 	}

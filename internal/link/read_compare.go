@@ -2,7 +2,6 @@ package link
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"wenshu/internal/metric"
@@ -84,7 +83,7 @@ func (r *reader) readBase(current period.Period) error {
 	case base.Range == current.Range && !base.Dated && !base.Floating && current.Floating && q.Grain == "": // 4月比上月, asked in May
 		q.Compare = metric.Previous
 	case current.Start.IsZero() || base.End.After(current.Start):
-	case current.Range != current.Whole && saysEntire(r.comparison.base.text): // 今年比去年全年
+	case current.Range != current.Whole && base.Entire: // 今年比去年全年
 	case current.YearAgo.Back(current.Whole) == base.Whole || base.Unit.Step().Months == 12 && covers(current.YearAgo):
 		q.Compare = period.Year
 	case current.Previous.Back(current.Whole) == base.Whole && q.Grain == "":
@@ -98,14 +97,4 @@ func (r *reader) readBase(current period.Period) error {
 		return unclear{r.comparison.base.text}
 	}
 	return nil
-}
-
-// saysEntire reports whether a time phrase stresses the whole of its period.
-func saysEntire(phrase string) bool {
-	for word, w := range lexicon() {
-		if slices.Contains(w.tags, "entire") && strings.Contains(phrase, word) {
-			return true
-		}
-	}
-	return false
 }

@@ -77,8 +77,14 @@ func (r *reader) promoteNouns() {
 	onlyAttributes := all(r.groups, func(g group) bool {
 		return r.rank.said && r.rank.at < c.at && c.at < g.at && g.manner == bare && !g.is("entity")
 	})
-	if asks && c.head != nil && !r.ranksTime && onlyAttributes {
+	switch counter := r.rank.counter; {
+	case asks && c.head != nil && !r.ranksTime && onlyAttributes:
 		promote(c.place, c.head)
+	case counter.token != nil && len(counter.countOf) == 1 && r.rank.said && r.groups == nil && r.grains == nil && r.last == nil: // 最差的两家
+		counted := counter.countOf[0].Counted()
+		if d := sole(those(r.model.Dimensions, func(d *skill.Dimension) bool { return counted != nil && d.Entity == counted })); d != nil {
+			promote(counter.place, &token{tags: []string{"dimension", "entity"}, entry: entry{dimensions: []*skill.Dimension{d}, tables: []*skill.Table{counted}}})
+		}
 	}
 }
 

@@ -154,41 +154,47 @@ func (r *reader) answers(fig *figure, m *skill.Metric) bool {
 	return measures(fig.units, m)
 }
 
+// counts reports whether the word is a unit of m. What is sold in 台 is also stocked in 台.
+func (t *token) counts(m *skill.Metric) bool {
+	return slices.ContainsFunc(t.countOf, func(other *skill.Metric) bool {
+		return other == m || m.Snapshot && other.Unit == m.Unit && !other.IsCount()
+	})
+}
+
 func measures(units []*token, m *skill.Metric) bool {
 	return !slices.ContainsFunc(units, func(u *token) bool {
 		switch {
-		case slices.Contains(u.countOf, m):
+		case u.counts(m):
 			return false
 		case u.is("money", "amount"):
 			return m.Format != skill.Money
-		case m.Snapshot && slices.ContainsFunc(u.countOf, func(other *skill.Metric) bool { return other.Unit == m.Unit }): // what is sold in 台 is stocked in 台
-			return false
 		}
 		return !u.is("counter") || m.Format != skill.Number || !m.IsCount() && u.countOf != nil
 	})
 }
 
-// countable returns the nouns that a figure with no unit of its own may be
-// counting: those after it, or after every verb. 会员消费是多少 counts no members.
+// countable returns the noun that a figure with no unit of its own may be counting,
+// if any: the first after it, or else the last before it. 会员消费是多少 counts no
+// members, and "how many members placed an order" no orders.
 func (r *reader) countable(fig *figure) []*token {
-	var nouns []*token
-	note := func(at place, t *token) {
-		if t.is("counted") && (at.at > fig.at || fig.units != nil || !slices.ContainsFunc(r.verbs, func(v mention) bool { return v.at > at.at })) {
-			nouns = append(nouns, t)
-		}
-	}
-	for _, n := range r.nouns {
-		note(n.place, n.token)
-	}
+	nouns := slices.Clone(r.nouns)
 	for _, c := range r.filters {
-		note(c.place, c.head)
+		nouns = append(nouns, mention{c.place, c.head})
 	}
 	for _, g := range r.groups {
-		if note(g.place, g.head); g.manner == bare && g.owner == nil && (!r.selects() || r.thresholds != nil) {
-			note(g.place, g.token)
+		if nouns = append(nouns, mention{g.place, g.head}); g.manner == bare && g.owner == nil && (!r.selects() || r.thresholds != nil) {
+			nouns = append(nouns, g.mention)
 		}
 	}
-	return nouns
+	nouns = those(nouns, func(n mention) bool { return n.is("counted") })
+	slices.SortFunc(nouns, func(a, b mention) int { return a.at - b.at })
+	if i := slices.IndexFunc(nouns, func(n mention) bool { return n.at > fig.at }); i >= 0 && fig.asked != nil {
+		return []*token{nouns[i].token}
+	}
+	if n := len(nouns) - 1; n >= 0 && (fig.units != nil || all(r.verbs, func(v mention) bool { return v.at < nouns[n].at })) {
+		return []*token{nouns[n].token}
+	}
+	return nil
 }
 
 func (r *reader) countsNoun(fig *figure, m *skill.Metric) bool {
@@ -224,14 +230,20 @@ func (r *reader) candidates(fig *figure) []*skill.Metric {
 	}
 	found := those(r.model.Metrics, func(m *skill.Metric) bool {
 		counted := byNoun && r.countsNoun(fig, m) ||
-			!byNoun && slices.ContainsFunc(fig.units, func(u *token) bool { return u.is("money", "amount") || slices.Contains(u.countOf, m) })
+			!byNoun && slices.ContainsFunc(fig.units, func(u *token) bool { return u.is("money", "amount") || u.counts(m) })
 		return !m.Hidden && counted && r.answers(fig, m) && (verbs != nil || m.Format != skill.Money || sameFact(m)) &&
 			!slices.ContainsFunc(verbs, func(v *token) bool { return !slices.Contains(v.verbOf, m) && !slices.Contains(v.hintOf, m) })
 	})
 	for _, v := range slices.Concat(verbs, r.markers) { // a declared verb outranks one taken from a name
 		found = narrow(found, func(m *skill.Metric) bool { return slices.Contains(v.verbOf, m) })
 	}
-	return r.plainest(narrow(narrow(found, r.fitsQuestion), sameFact), fig)
+	found = narrow(narrow(found, r.fitsQuestion), sameFact)
+	if r.periods != nil && !r.has("end", "still", "left") { // over a period, a borrowed unit is the lender's
+		found = narrow(found, func(m *skill.Metric) bool {
+			return slices.ContainsFunc(fig.units, func(u *token) bool { return slices.Contains(u.countOf, m) })
+		})
+	}
+	return r.plainest(found, fig)
 }
 
 // plainest chooses among metrics with the same unit. Counts of the same rows

@@ -60,8 +60,8 @@ func (r *reader) direction(t target) (ascending, ok bool) {
 		c := cmp.Or(t.change, &change{sign: +1, rate: t.metric.Format != skill.Percent})
 		byRate := c.rate || t.metric.Format != skill.Percent && (k.superlative.is("fastest") || r.has("howpercent"))
 		return ascending || c.sign < 0, byRate && (c.sign != 0 || k.superlative == nil) && (c.sign >= 0 || !ascending)
-	case k.superlative.is("best", "worst"): // more is better only where the skill ranks by it
-		return ascending, t.metric == t.metric.Skill.DefaultMetric || t.metric == t.metric.Skill.DefaultQuantity
+	case k.superlative.is("best", "worst"): // more is better only where the skill says so, or ranks by it
+		return ascending != (t.metric.Better < 0), t.metric.Better != 0 || t.metric == t.metric.Skill.DefaultMetric || t.metric == t.metric.Skill.DefaultQuantity
 	}
 	return ascending, !k.superlative.is("fastest")
 }

@@ -74,7 +74,7 @@ func (v *vocabulary) senses(word string, end int) []token {
 	var senses []token
 	function, e := lexicon()[word], v.entries[word]
 	t := token{end: end, tags: slices.Clip(function.tags), unit: function.unit}
-	if t.is("number") {
+	if t.is("number", "ordinal") {
 		t.number = decimal.RequireFromString(string(function.unit))
 	}
 	if e != nil {

@@ -23,6 +23,9 @@ func (p *Plan) addTime(s *scope) {
 	if s.leaf.Times == nil {
 		return
 	}
+	if s.leaf.Snapshot && days.End.IsZero() { // the latest is that of when the question is asked
+		days.End = p.DataEnd
+	}
 	t, zone := s.leaf.Times[0], p.calendar.Zone()
 	bucketOf := func(date ast.Expr) ast.Expr { return p.bucket(moved("+", date, shift)) }
 	s.fixed = append(s.fixed, p.within(t, days), p.Query.Days.test(t.DateIfSet(zone)), p.hasCounterpart(t.DateIfSet(zone), shift))

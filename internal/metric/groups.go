@@ -17,7 +17,7 @@ func (p *Plan) addGroups(s *scope) error {
 		value, matched := s.route.value(e), s.route.matched(e)
 		s.keys = append(s.keys, ast.Item{Expr: labelled(d, value, p.namedGroups(d)), Alias: d.Name})
 		for i, alias := range p.keyAliases(d) {
-			s.keys = append(s.keys, ast.Item{Expr: d.Entity.Key[i], Alias: alias})
+			s.keys = append(s.keys, ast.Item{Expr: p.model.Home(e).Key[i], Alias: alias})
 		}
 		s.where = append(s.where, matched)
 		if d.DropNulls || p.Metrics == nil && len(p.by) == 1 {
@@ -59,7 +59,7 @@ func labelled(d *skill.Dimension, e ast.Expr, groups []string) ast.Expr {
 
 func (p *Plan) addAttributes(s *scope) error {
 	for _, d := range p.show {
-		e := p.attribute(s.route, d)
+		e := p.attribute(s, d)
 		if e == nil {
 			return unanswerable("%s is not an attribute of what is listed", "%s不是所列对象的属性", d.Label)
 		}
@@ -68,17 +68,18 @@ func (p *Plan) addAttributes(s *scope) error {
 	return nil
 }
 
-// attribute returns d as an attribute of a grouped entity, or nil. Unless r
+// attribute returns d as an attribute of a grouped entity, or nil. Unless s
 // reaches it through the entity, it would split the entity's row.
-func (p *Plan) attribute(r route, d *skill.Dimension) ast.Expr {
+func (p *Plan) attribute(s *scope, d *skill.Dimension) ast.Expr {
 	for _, by := range p.by {
 		if by.Entity == nil {
 			continue
 		}
-		e := p.model.Pick(by.Entity, d.Exprs)
+		entity := p.model.Home(s.pick(by.Exprs))
+		e := p.model.Pick(entity, d.Exprs)
 		if e != nil && !slices.ContainsFunc(p.model.TablesOf(e), func(t *skill.Table) bool {
-			rest, _ := by.Entity.Path(t)
-			return !slices.Equal(r.path(t), append(r.path(by.Entity), rest...))
+			rest, _ := entity.Path(t)
+			return !slices.Equal(s.route.path(t), append(s.route.path(entity), rest...))
 		}) {
 			return e
 		}

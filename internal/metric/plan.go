@@ -41,7 +41,10 @@ func Compile(model *skill.Model, calendar *period.Calendar, now time.Time, q Que
 		return nil, badQuery("this query was stored by a newer wenshu; upgrade to run it", "该查询由更新版本的 wenshu 保存，请升级后再运行")
 	}
 	q = q.Clone()
-	q.Version = Version
+	q.Version, q.By, q.Per = Version, inParts(model, q.By), inParts(model, q.Per)
+	if q.Share != nil {
+		q.Share.Within = inParts(model, q.Share.Within)
+	}
 	p := &Plan{Query: q, model: model, When: When{calendar: calendar, DataEnd: calendar.DataEnd(now)}}
 	for _, step := range []func() error{
 		q.check, p.resolveNames, p.resolveLeaves, func() error { return p.resolveTime(now) },

@@ -8,6 +8,18 @@ import (
 	"wenshu/internal/sql/ast"
 )
 
+// inParts replaces each dimension that is made of others by those.
+func inParts(model *skill.Model, names []string) (parts []string) {
+	for _, name := range names {
+		if d := model.Dimension(name); d != nil && d.Parts != nil {
+			parts = append(parts, each(d.Parts, func(part *skill.Dimension) string { return part.Name })...)
+		} else {
+			parts = append(parts, name)
+		}
+	}
+	return parts
+}
+
 func (p *Plan) resolveNames() (err error) {
 	for _, name := range p.Query.Metrics {
 		m := p.model.Metric(name)
@@ -49,7 +61,9 @@ func unknown[T interface{ Words() []string }](code fault.Code, en, zh, name stri
 }
 
 func (p *Plan) dimension(name string) (*skill.Dimension, error) {
-	if d := p.model.Dimension(name); d != nil {
+	if d := p.model.Dimension(name); d != nil && d.Parts != nil {
+		return nil, badQuery("%s can only be grouped by; filter by its parts", "%s只能用于分组；请按它的组成维度筛选", d.Label)
+	} else if d != nil {
 		return d, nil
 	}
 	return nil, unknown(fault.UnknownDimension, "there is no dimension %q", "没有维度 %q", name, p.model.Dimensions)

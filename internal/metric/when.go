@@ -16,7 +16,7 @@ const maxBuckets = 10_000
 // When is the resolved time of a query.
 type When struct {
 	Period  period.Period // as said, or the project's default; zero for all data
-	Range   period.Range  // what is read: for a comparison or an average, only the days that have passed
+	Range   period.Range  // what is read: for a comparison, an average, or facts beside plans, only the days that have passed
 	Grain   period.Unit
 	DataEnd time.Time // the day after the last that the calendar says has data
 
@@ -68,7 +68,7 @@ func (p *Plan) resolveTime(now time.Time) (err error) {
 	}
 	p.Range = p.Period.Range
 	p.Grain = p.grain()
-	if (p.Compared || q.Average != "") && p.Range.Start.Before(p.DataEnd) && (p.Range.End.IsZero() || p.Range.End.After(p.DataEnd)) {
+	if (p.Compared || q.Average != "" || p.SetsFactsAgainstPlans() && !p.Period.Entire) && p.Range.Start.Before(p.DataEnd) && (p.Range.End.IsZero() || p.Range.End.After(p.DataEnd)) {
 		p.Range.End = p.DataEnd
 	}
 	if q.Running && p.Grain == "" {
@@ -103,6 +103,14 @@ func (p *Plan) times() []*skill.Time {
 		times = append(times, leaf.Times...)
 	}
 	return times
+}
+
+// SetsFactsAgainstPlans reports whether a row of the result has facts and several
+// periods of a plan, so that those with no facts yet would skew it.
+func (p *Plan) SetsFactsAgainstPlans() bool {
+	times := p.times()
+	return slices.ContainsFunc(times, func(t *skill.Time) bool { return t.Grain != "" && t.Grain != p.Grain }) &&
+		slices.ContainsFunc(times, func(t *skill.Time) bool { return t.Grain == "" })
 }
 
 // nests reports whether each bucket of outer is made of whole buckets of inner.

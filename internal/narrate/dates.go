@@ -60,6 +60,8 @@ func (w *writer) whole(r period.Range, u period.Unit) period.Range {
 // read returns the days that were asked for, or else all that have data.
 func (w *writer) read() period.Range {
 	switch {
+	case w.Period.Range == period.Range{} && !w.Range.End.IsZero() && !w.Data.Start.IsZero(): // all the data, cut at today
+		return period.Range{Start: w.Data.Start, End: w.Range.End}
 	case w.Range != period.Range{}:
 		return w.whole(w.Range, w.planned())
 	case w.Grain == "" && !w.Snapshot.IsZero() && w.onlySnapshots():
@@ -101,6 +103,8 @@ func (w *writer) period() string {
 		if label == "" || r != w.Range && !r.Start.IsZero() {
 			label = w.span(r, w.planned())
 		}
+	case label == "" && r.Start.IsZero():
+		return ""
 	case label == "":
 		label = w.span(r, period.Day)
 	}

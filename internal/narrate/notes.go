@@ -50,6 +50,9 @@ func (w *writer) unfinished() string {
 		return ""
 	}
 	note := w.say("the period is not over: the figures run through %s", "本期尚未结束，数据统计到 %s", iso(dayBefore(w.covered(w.Range).End)))
+	if w.SetsFactsAgainstPlans() && w.Range.End.After(w.DataEnd) {
+		note += w.say("; plans are for the whole period", "；目标、预算类指标按整个期间计")
+	}
 	if w.Compared && (w.Query.Against == "" || w.PriorCut) {
 		note += w.say(", and are compared with the same part of the other period, %s", "；对比期间取相同的进度，即 %s", w.dates(w.PriorRange))
 	}

@@ -23,6 +23,7 @@ type Period struct {
 	Unit     Unit  // set if Whole is exactly one bucket
 	Previous Shift // to the period before (环比); zero if a bound is open or there is none
 	YearAgo  Shift // to the same period last year (同比); zero if a bound is open
+	Entire   bool  // all of it was asked for in so many words: 全年, 整个
 	Floating bool  // no year was said or implied, so the latest to have begun was taken
 	Dated    bool  // a year was said: 2024年3月 or 去年, but not 上个月
 	Label    lang.Text

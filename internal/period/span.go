@@ -15,6 +15,7 @@ type span struct {
 	Range
 	unit      Unit      // set if it was named as one bucket
 	toDate    bool      // it stops where the data does
+	entire    bool      // all of it was asked for in so many words
 	fiscal    bool      // it was named as a fiscal year or part of one
 	irregular bool      // it is no bucket, and no shift leads to the period before it
 	previous  Shift     // if not the usual one
@@ -102,7 +103,7 @@ func (r *reader) upToData(start time.Time) Range {
 
 // period fills in what s leaves to the usual rules.
 func (r *reader) period(s span) Period {
-	p := Period{Range: r.days(s), Whole: s.Range, Floating: s.floating, Dated: s.dated, Label: s.label}
+	p := Period{Range: r.days(s), Whole: s.Range, Entire: s.entire, Floating: s.floating, Dated: s.dated, Label: s.label}
 	if p.Range != p.Whole {
 		p.Label = r.label(p.Range, "")
 	} else if p.Label == (lang.Text{}) {

@@ -252,7 +252,7 @@ func dayItself(n *node) *node {
 // whole keeps a running period from stopping at the end of the data.
 func whole(n *node) *node {
 	return n.then(n.unit, func(s span) span {
-		s.toDate = false
+		s.toDate, s.entire = false, true
 		return s
 	})
 }

@@ -1,10 +1,12 @@
 package skill
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"wenshu/internal/fault"
+	"wenshu/internal/period"
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/yamlfile"
 )
@@ -57,6 +59,9 @@ func (q *qualifier) failed() bool { return len(q.Problems) > q.before || q.size 
 func (q *qualifier) rewrite(e ast.Expr, own *Table, at fault.Place, inside []computedColumn) ast.Expr {
 	return ast.Rewrite(e, func(e ast.Expr) ast.Expr {
 		q.size++
+		if call, ok := e.(*ast.Call); ok && call.Name == "-" && len(call.Args) == 2 {
+			q.checkSubtraction(call, own, at)
+		}
 		c, ok := e.(*ast.Column)
 		if !ok {
 			return nil
@@ -83,4 +88,18 @@ func (q *qualifier) rewrite(e ast.Expr, own *Table, at fault.Place, inside []com
 		}
 		return c
 	})
+}
+
+// checkSubtraction refuses to subtract dates that are stored as digits: 20260301 - 20260228 is 73.
+func (q *qualifier) checkSubtraction(minus *ast.Call, own *Table, at fault.Place) {
+	format := func(e ast.Expr) dateFormat {
+		if c, ok := e.(*ast.Column); ok {
+			return q.dateFormat(cmp.Or(q.tables[c.Table], own), c.Name)
+		}
+		return dateFormat{}
+	}
+	if f := format(minus.Args[0]); f.layout != "" && f.grain != period.Year && format(minus.Args[1]).layout != "" {
+		q.Addf(at, "these dates are stored as digits, so subtracting them does not count days; write each as to_date(cast(column as text), '%s')",
+			"这些日期以数字或文本存储，直接相减得不到天数；请各自写成 to_date(cast(列名 as text), '%s')", f.pattern)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"wenshu/internal/fault"
+	"wenshu/internal/sql/ast"
 	"wenshu/internal/yamlfile"
 )
 
@@ -16,6 +17,10 @@ func (l *loader) defineDimensions(f *file) {
 		}
 		l.Dimensions, l.dimensions[name] = append(l.Dimensions, d), d
 		l.oneOf(at, "nulls", spec.Nulls, "group", "drop")
+		if len(spec.Of) > 0 {
+			l.defineParts(d, spec, at)
+			continue
+		}
 		if len(spec.SQL) == 0 {
 			l.Addf(at.Place, "a dimension needs `sql`, such as table.column", "维度须有 `sql`，如 表名.列名")
 		}
@@ -25,11 +30,28 @@ func (l *loader) defineDimensions(f *file) {
 			}
 		}
 		if spec.Entity && d.Exprs != nil {
-			if d.Entity = l.Home(d.Exprs[0]); len(d.Exprs) > 1 || d.Entity.Key == nil {
-				l.Addf(at.At("entity"), "an entity needs a single `sql`, on a table with a `key`", "实体维度只能有一个 `sql`，且其表须声明 `key`")
+			d.Entity = l.Home(d.Exprs[0])
+			if d.Entity.Key == nil || slices.ContainsFunc(d.Exprs[1:], func(e ast.Expr) bool {
+				return !d.Entity.IsOtherRole(l.Home(e)) || len(l.Home(e).Key) != len(d.Entity.Key)
+			}) {
+				l.Addf(at.At("entity"), "an entity needs a table with a `key`; several `sql` must be roles of one table", "实体维度的表须声明 `key`；有多个 `sql` 时须是同一张表的不同角色")
 			}
 		}
 		l.defineValues(d, spec, at)
+	}
+}
+
+func (l *loader) defineParts(d *Dimension, spec dimensionSpec, at yamlfile.Node) {
+	d.Indexed = false
+	for _, name := range words(spec.Of) {
+		if part := find(l, l.dimensions, aDimension, name, at.At("of")); part != nil {
+			d.Parts = append(d.Parts, part)
+		}
+	}
+	if len(spec.SQL) > 0 || spec.Entity || spec.Labels != nil || slices.ContainsFunc(d.Parts, func(part *Dimension) bool { return part.Parts != nil }) {
+		l.Addf(at.At("of"), "`of` lists plain dimensions defined above it, and goes with no `sql`, `entity` or `labels`", "`of` 须列出在它之前定义的普通维度，且不能与 `sql`、`entity`、`labels` 同用")
+	} else if d.Parts != nil {
+		d.Exprs = d.Parts[0].Exprs
 	}
 }
 

@@ -87,7 +87,7 @@ func (l *loader) housed(e ast.Expr, at fault.Place) ast.Expr {
 		return e
 	}
 	if e != nil && !slices.ContainsFunc(l.TablesOf(e), func(t *Table) bool { return !l.joinsHold(t) }) {
-		l.Addf(at, "the expression must read one table, or tables that one of them joins", "表达式须读取一张表，或由其中一张表关联到的多张表")
+		l.Addf(at, "the expression must read one table, or tables that one table joins", "表达式须读取一张表，或同一张表能关联到的多张表")
 	}
 	return nil
 }

@@ -21,6 +21,8 @@ func (l *loader) defineMetrics(f *file) {
 		l.Metrics, l.metrics[name] = append(l.Metrics, m), cmp.Or(l.metrics[name], m)
 		m.Definition = cmp.Or(m.Description, spec.Formula, written(spec))
 		l.oneOf(at, "format", spec.Format, string(Number), string(Money), string(Percent))
+		l.oneOf(at, "better", spec.Better, "higher", "lower")
+		m.Better = map[string]int{"higher": +1, "lower": -1}[spec.Better]
 		if m.Format == "" && slices.Contains(currencies, m.Unit) {
 			m.Format = Money
 		}

@@ -125,8 +125,9 @@ func (j *Join) Found() ast.Expr { return ast.Fn("not", ast.Fn("is null", j.Keys[
 // Dimension is something to group or filter by.
 type Dimension struct {
 	Names
-	Exprs     []ast.Expr // a metric uses the first that it reaches
-	Entity    *Table     // the table whose rows this names, or nil
+	Exprs     []ast.Expr   // a metric uses the first that it reaches
+	Entity    *Table       // the table whose rows this names, or nil; with several Exprs, that of the first
+	Parts     []*Dimension // that a grouping by this one stands for; Exprs are then the first part's
 	Codes     []Code
 	Groups    []Group
 	Aliases   map[string][]string // by value, label or group
@@ -161,6 +162,7 @@ type Metric struct {
 	Unit          string
 	Format        Format
 	Verbs, Counts []string
+	Better        int // +1 if higher is better, -1 if lower is, 0 if unknown
 	Hidden        bool
 
 	Formula ast.Expr  // its columns are names of metrics; nil for an aggregate

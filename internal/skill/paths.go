@@ -101,14 +101,21 @@ func (m *Model) Fits(metric *Metric, exprs []ast.Expr) bool {
 	return !metric.Any(func(leaf *Metric) bool { return m.Read(leaf, exprs) == nil })
 }
 
-// Home returns the table among e's own that reaches the others, or nil.
-func (m *Model) Home(e ast.Expr) *Table {
-	for _, t := range m.TablesOf(e) {
-		if m.Reaches(t, e) {
+// Home returns the table among e's own that reaches the others, or else the
+// nearest that reaches them all, as a waybill does its two ends. It is nil if none does.
+func (m *Model) Home(e ast.Expr) (home *Table) {
+	own := m.TablesOf(e)
+	for _, t := range own {
+		if t.reaches(e) {
 			return t
 		}
 	}
-	return nil
+	for _, t := range m.Tables {
+		if own != nil && t.reaches(e) && (home == nil || len(t.reached) < len(home.reached)) {
+			home = t
+		}
+	}
+	return home
 }
 
 // findPaths gives t the shortest path to each table that it reaches. Two equally

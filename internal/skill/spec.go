@@ -60,7 +60,8 @@ func (j *JoinSpec) UnmarshalYAML(node *yaml.Node) error {
 type dimensionSpec struct {
 	namesSpec `yaml:",inline"`
 
-	SQL     list              `yaml:"sql" json:"sql" jsonschema:"table.column or an expression. In a list, a metric uses the first that its table can reach."`
+	SQL     list              `yaml:"sql" json:"sql,omitempty" jsonschema:"table.column or an expression. In a list, a metric uses the first that its table can reach."`
+	Of      list              `yaml:"of" json:"of,omitempty" jsonschema:"In place of sql: earlier dimensions that this one groups by together, each in its own column."`
 	Entity  bool              `yaml:"entity" json:"entity,omitempty" jsonschema:"This is the name of its table's rows: group by the table's key and show the name."`
 	Labels  map[string]string `yaml:"labels" json:"labels,omitempty" jsonschema:"Stored codes and the labels that people see."`
 	Groups  map[string]list   `yaml:"groups" json:"groups,omitempty" jsonschema:"Named groups of values or labels."`
@@ -86,6 +87,7 @@ type metricSpec struct {
 	Format   string          `yaml:"format" json:"format,omitempty" jsonschema:"number, money or percent (of a fraction). Default: money when the unit is a currency, else number."`
 	Verbs    list            `yaml:"verbs" json:"verbs,omitempty" jsonschema:"Verbs for the event that this measures."`
 	Counts   list            `yaml:"counts" json:"counts,omitempty" jsonschema:"Measure words and nouns that follow 'how many' for this metric."`
+	Better   string          `yaml:"better" json:"better,omitempty" jsonschema:"higher or lower: what best and worst mean for this metric."`
 	Hidden   bool            `yaml:"hidden" json:"hidden,omitempty" jsonschema:"Only for use in formulas."`
 }
 

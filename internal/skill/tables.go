@@ -159,11 +159,7 @@ func (l *loader) time(text string, own *Table, at fault.Place) *Time {
 	if column.Table != "" {
 		t.Table = l.tables[column.Table]
 	}
-	for name, format := range l.specs[t.Table].Dates {
-		if strings.EqualFold(name, column.Name) {
-			t.format = dateFormats[strings.ToLower(format)]
-		}
-	}
+	t.format = l.dateFormat(t.Table, column.Name)
 	t.Grain = cmp.Or(own.Grain, t.Table.Grain, t.format.grain)
 	if !t.format.spells(t.Grain) {
 		l.Addf(at, "the format of %s cannot tell when a %s starts; correct `dates` or `grain`", "%s 的格式表示不了 %s 的起点；请修正 `dates` 或 `grain`", column.Name, t.Grain)
@@ -172,4 +168,14 @@ func (l *loader) time(text string, own *Table, at fault.Place) *Time {
 		t.Grain = ""
 	}
 	return t
+}
+
+// dateFormat returns the format declared for a column, or the zero one.
+func (l *loader) dateFormat(t *Table, column string) dateFormat {
+	for name, format := range l.specs[t].Dates {
+		if strings.EqualFold(name, column) {
+			return dateFormats[strings.ToLower(format)]
+		}
+	}
+	return dateFormat{}
 }

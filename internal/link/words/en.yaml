@@ -24,7 +24,7 @@ amount: amount
 numberof: number_of count_of no._of
 count: count counts
 percent: percent
-howpercent: by_how_much by_what_percent by_what_percentage in_percent
+howpercent: by_how_much by_what_percent by_what_percentage in_percent as_a_percentage
 define: calculated defined definition
 name: name names
 actual: actual
@@ -102,7 +102,6 @@ rate: growth growth_rate percent_change percentage_change %_change
 change: change changed percent_change percentage_change %_change difference up_or_down
 more: more higher
 less: less lower fewer
-entire: all full whole entire
 
 share: share shares proportion percentage percent fraction portion mix contribution % as_a_percentage
 mix: mix
@@ -119,6 +118,8 @@ most: most least fewest
 fastest: fastest slowest
 best: best best-selling best_selling top-selling top_selling best-performing best_performing strongest
 worst: worst worst-selling worst-performing worst_performing weakest
+ordinal.2: second 2nd
+ordinal.3: third 3rd
 top: top
 bottom: bottom
 ranking: rank ranked ranking sort sorted

@@ -33,7 +33,8 @@ dimensions:
   网点:
     en: site
     sql: [origin.wdmc, home.wdmc]
-    synonyms: [站点, 始发网点, 始发站, 始发站点, branch, station, origin site]
+    entity: true
+    synonyms: [站, 站点, 始发网点, 始发站, 始发站点, branch, station, origin site]
     verbs: &from [从, 发出, from]
     aliases: &sites
       上海青浦站: [青浦站, 上海青浦, 青浦]
@@ -114,10 +115,8 @@ dimensions:
   线路:
     en: route
     description: 始发城市和目的城市这一对，分方向
-    # 表达式须用到 waybills 的一列，才能同时读它关联的两张表。
-    sql: case when waybills.ydh is not null then origin.cs || '→' || destination.cs end
+    of: [城市, 目的城市]
     synonyms: [lane]
-    index: false
   里程: {en: distance, description: 运单的里程，单位公里, sql: waybills.lc}
   长短途:
     en: haul
@@ -299,6 +298,7 @@ metrics:
     synonyms: [准点率, 时效达成率]
     description: （签收票数 − 晚点票数）÷ 签收票数，按签收日期
     formula: (签收票数 - 晚点票数) / 签收票数
+    better: higher
     format: percent
   平均时效:
     en: average transit days
@@ -330,7 +330,7 @@ terms:
     en: cross-region
     synonyms: [跨区域]
     description: 始发和目的网点不在同一个片区
-    sql: waybills.sfwd <> waybills.mdwd and origin.pq <> destination.pq
+    sql: origin.pq <> destination.pq
   保价: {en: insured, description: 保价费不为空的运单, sql: waybills.bjf is not null}
   自提: {en: self-pickup, description: 送货费为空的运单, sql: waybills.shf is null}
   完成预算: {en: on budget, synonyms: [完成任务], description: 预算完成率不低于 100%, having: 预算完成率 >= 1}

@@ -68,7 +68,7 @@ dimensions:
     en: payment method
     sql: orders.pay_method
     synonyms: [付款方式]
-    verbs: [付, 支付, 付款, paid by, paid with]
+    verbs: [付, 支付, 付款, 刷, paid by, paid with]
     aliases: {微信支付: WeChat Pay, 支付宝: Alipay, 银行卡: bank card}
   订单状态:
     en: order status
@@ -148,7 +148,7 @@ metrics:
     sql: sum(quantity)
     defaults: *valid
     unit: 件
-    verbs: [卖, 卖出, 销售, 买, 购买, sell, sold]
+    verbs: [卖, 卖出, 销售, 走, 买, 购买, sell, sold]
     counts: [件, 台, 双, 货, units, items]
   客单价:
     en: average order value
@@ -180,8 +180,9 @@ metrics:
     synonyms: [毛利额, 毛利润]
     description: 销售额 − 销售成本，不考虑运费和退款
     formula: 销售额 - 销售成本
+    better: higher
     unit: 元
-  毛利率: {en: gross margin, description: 毛利 ÷ 销售额, formula: 毛利 / 销售额, format: percent}
+  毛利率: {en: gross margin, description: 毛利 ÷ 销售额, formula: 毛利 / 销售额, format: percent, better: higher}
   优惠金额:
     en: discounts
     synonyms: [折扣金额, 让利, discount amount]
@@ -229,6 +230,7 @@ metrics:
     synonyms: [退款率, refund rate]
     description: 期间退款金额（按退款时间）÷ 期间销售额（按下单时间）
     formula: 退款金额 / 销售额
+    better: lower
     format: percent
   销售目标:
     en: sales target
@@ -242,6 +244,7 @@ metrics:
     synonyms: [完成率, 达成率, 目标完成率, 任务完成率, 任务达成率, 销售目标达成率, 销售目标完成率, attainment]
     description: 销售额 ÷ 销售目标；不低于 100% 为达标
     formula: 销售额 / 销售目标
+    better: higher
     format: percent
     verbs: [完成, 达成]
   门店数:
