@@ -143,3 +143,27 @@ func facts(r *metric.Result) []string {
 	}
 	return all
 }
+
+func TestQueriesHaveLimits(t *testing.T) {
+	p := load(t, shopDir)
+	many := metric.Filter{Name: "channel", Op: metric.In, Values: make([]string, 1001)}
+	for _, filters := range [][]metric.Filter{{many, many}, slices.Repeat([]metric.Filter{{Name: "dear", Op: metric.In}}, 51)} {
+		_, err := metric.Compile(p.Skills, p.Calendar, retailNow, metric.Query{Metrics: []string{"sales"}, Filters: filters})
+		if !fault.Is(err, fault.BadQuery) || !strings.Contains(err.Error(), "50 conditions and 2000 values") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+// Stored queries must stay readable.
+func TestQueryJSON(t *testing.T) {
+	const stored = `{"version":1,"metrics":["sales"],"by":["store"],"show":["region"],"filters":[{"name":"channel","op":"not_in","values":["app"]}],` +
+		`"period":"this year","days":"weekend","grain":"month","compare":"year","against":"2025",` +
+		`"share":{"of":[{"name":"dear","op":"in"}],"within":["period_start"]},"running":true,"average":"day",` +
+		`"having":[{"metric":"sales","role":"growth","op":"=","value":"0"}],"order":{"metric":"sales","ascending":true},"limit":3,"offset":1,"per":["period_start"]}`
+	var q metric.Query
+	decode(t, []byte(stored), &q)
+	if again, _ := json.Marshal(q.Clone()); string(again) != stored {
+		t.Errorf("got %s", again)
+	}
+}

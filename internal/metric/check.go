@@ -11,7 +11,7 @@ const (
 	maxMetrics    = 20
 	maxDimensions = 12
 	maxConditions = 50
-	maxValues     = 1000
+	maxValues     = 2000 // in all the filters
 	maxRank       = 1_000_000
 )
 
@@ -22,13 +22,16 @@ func (q Query) check() error {
 		within = q.Share.Within
 	}
 	filters := q.AllFilters()
+	values := 0
+	for _, f := range filters {
+		values += len(f.Values)
+	}
 	keys := q.Keys()
 	ungrouped := func(name string) bool { return !slices.Contains(keys, name) }
 	switch {
-	case len(q.Metrics) > maxMetrics || len(q.By)+len(q.Show) > maxDimensions || len(filters)+len(q.Having) > maxConditions ||
-		slices.ContainsFunc(filters, func(f Filter) bool { return len(f.Values) > maxValues }):
-		return badQuery("a query holds at most %d metrics, %d dimensions, %d conditions and %d values in each",
-			"一个查询最多包含 %d 个指标、%d 个维度、%d 个条件，每个条件最多 %d 个取值", maxMetrics, maxDimensions, maxConditions, maxValues)
+	case len(q.Metrics) > maxMetrics || len(q.By)+len(q.Show) > maxDimensions || len(filters)+len(q.Having) > maxConditions || values > maxValues:
+		return badQuery("a query holds at most %d metrics, %d dimensions, %d conditions and %d values",
+			"一个查询最多包含 %d 个指标、%d 个维度、%d 个条件和 %d 个取值", maxMetrics, maxDimensions, maxConditions, maxValues)
 	case len(q.Metrics) == 0 && len(q.By) == 0:
 		return badQuery("name a metric, or a dimension to list", "请指定一个指标，或一个要列出的维度")
 	case repeats(slices.Concat(q.Metrics, q.By, q.Show)) || repeats(q.Per) || repeats(within):

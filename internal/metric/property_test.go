@@ -179,7 +179,7 @@ func rowsAddUp(t *trial) bool {
 	total, ok := parts.Total(len(q.Keys()))
 	q.By, q.Grain = nil, ""
 	whole := t.rows(q)
-	if !ok || whole == nil || len(whole.Assumed) != len(parts.Assumed) {
+	if !ok || whole == nil || whole.Range != parts.Range || len(whole.Assumed) != len(parts.Assumed) {
 		return false
 	}
 	if !same(total, whole.Table.Rows[0][0]) {
@@ -197,7 +197,7 @@ func neighboursChangeNothing(t *trial) bool {
 		return false
 	}
 	together := t.on(t.duckdb, q)
-	if together == nil || together.Grain != alone.Grain {
+	if together == nil || together.Grain != alone.Grain || together.Range != alone.Range { // facts cut a plan's period short
 		return false
 	}
 	own := func(c metric.Column) bool { return c.Metric == alone.Metrics[0] }
@@ -315,6 +315,9 @@ func runningEndsAtTotal(t *trial) bool {
 		q.Period = "through " + r.Range.End.AddDate(0, 0, -1).Format(time.DateOnly)
 	}
 	total := t.rows(q)
+	if total != nil && total.Range.End != r.Range.End {
+		return false
+	}
 	if last := r.Table.Rows[len(r.Table.Rows)-1]; total == nil || !same(last[2], total.Table.Rows[0][0]) {
 		t.failf("the running total ends with %v", last)
 	}

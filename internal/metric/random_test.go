@@ -98,7 +98,11 @@ func (g *generator) plain() metric.Query {
 	m := pick(g, g.model.Metrics...)
 	q := metric.Query{Metrics: []string{m.Name}, Period: pick(g, periods...)}
 	for range pick(g, 0, 1, 1, 1, 2) {
-		q.By = append(q.By, g.dimension(m).Name)
+		d := g.dimension(m)
+		if d.Parts != nil { // the laws count on one column for each grouping
+			d = pick(g, d.Parts...)
+		}
+		q.By = append(q.By, d.Name)
 	}
 	for range pick(g, 0, 0, 1, 1, 2) {
 		q.Filters = append(q.Filters, g.filter(m))
@@ -156,7 +160,11 @@ func (g *generator) any() metric.Query {
 	}
 	figure := func() metric.Figure { return metric.Figure{Metric: pick(g, q.Metrics...), Role: pick(g, roles...)} }
 	if len(q.Keys()) > 0 && g.oneIn(5) {
-		q.Having = []metric.Threshold{{Figure: figure(), Op: pick(g, orders...), Value: pick(g, "0", "1", "0.5", "-0.1", "100")}}
+		t := metric.Threshold{Figure: figure(), Op: pick(g, orders...), Value: pick(g, "0", "1", "100")}
+		if t.Metric != "wide" { // DuckDB overflows when it compares 38 digits with a fraction
+			t.Value = pick(g, t.Value, "0.5", "-0.1")
+		}
+		q.Having = []metric.Threshold{t}
 	}
 	if g.oneIn(4) {
 		q.Order = &metric.Order{Figure: figure(), Ascending: g.oneIn(2)}

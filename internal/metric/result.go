@@ -129,7 +129,7 @@ func (r *Result) Total(column int) (total decimal.Decimal, ok bool) {
 // Focus returns the filter that picks the groups which a rank or threshold chose, for "it" in a follow-up.
 func (r *Result) Focus() []Filter {
 	q := r.Query
-	if q.Limit == 0 && q.Having == nil || len(q.Keys()) != 1 || r.by == nil || r.Empty || r.Table.Truncated || len(r.Table.Rows) > maxValues {
+	if q.Limit == 0 && q.Having == nil || len(q.Keys()) != 1 || r.by == nil || r.Empty || r.Table.Truncated || len(r.Table.Rows) > maxValues/2 {
 		return nil
 	}
 	focus := Filter{Name: q.By[0], Op: In}

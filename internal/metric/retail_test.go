@@ -2,6 +2,7 @@ package metric_test
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -94,4 +95,56 @@ func TestRetailMatchesStoredRows(t *testing.T) {
 			c.check(t, s, c.Rows)
 		}
 	})
+}
+
+// BenchmarkRetail reports how long PostgreSQL takes over the compiled queries, as
+// a multiple of its time over the reference SQL. With -v it lists the worst.
+func BenchmarkRetail(b *testing.B) {
+	url := testdb.Postgres(b)
+	testdb.LoadRetail(b, url)
+	testdb.Exec(b, url, "VACUUM")
+	s := open(b, load(b, retailDir), url)
+	type pair struct {
+		id   string
+		sql  [2]string // compiled, reference
+		best [2]time.Duration
+	}
+	var pairs []*pair
+	for _, c := range retailCases(b, retailDir) {
+		_, sql, err := s.ask(b, c.Now, c.query)
+		if err != nil {
+			b.Fatal(err)
+		}
+		pairs = append(pairs, &pair{c.ID, [2]string{sql, c.SQL}, [2]time.Duration{time.Hour, time.Hour}})
+	}
+	for b.Loop() {
+		for _, p := range pairs {
+			for i, sql := range p.sql {
+				start := time.Now()
+				s.reference(b, sql)
+				p.best[i] = min(p.best[i], time.Since(start))
+			}
+		}
+	}
+	ratio := func(p *pair) float64 { return p.best[0].Seconds() / p.best[1].Seconds() }
+	slices.SortFunc(pairs, func(p, q *pair) int { return cmp.Compare(ratio(q), ratio(p)) })
+	var all pair
+	for i, p := range pairs {
+		all.best[0], all.best[1] = all.best[0]+p.best[0], all.best[1]+p.best[1]
+		if i < 10 && testing.Verbose() {
+			b.Logf("%s: %.2f times, %v against %v", p.id, ratio(p), p.best[0], p.best[1])
+		}
+	}
+	b.ReportMetric(ratio(&all), "total-ratio")
+	b.ReportMetric(ratio(pairs[len(pairs)/2]), "median-ratio")
+	b.ReportMetric(ratio(pairs[0]), "worst-ratio")
+}
+
+func BenchmarkCompile(b *testing.B) {
+	p, cases := load(b, retailDir), retailCases(b, retailDir)
+	for i := 0; b.Loop(); i++ {
+		if _, err := metric.Compile(p.Skills, p.Calendar, retailNow, cases[i%len(cases)].query); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

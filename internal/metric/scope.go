@@ -35,7 +35,10 @@ func (p *Plan) scope(m measure) (*scope, error) {
 		p.overlaps, s.where = true, append(s.where, parent.Found())
 	}
 	p.addTime(s)
-	if err := cmp.Or(p.addGroups(s), p.addAttributes(s), p.addConditions(s, conditions)); err != nil {
+	if err := p.addGroups(s); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(p.addAttributes(s), p.addConditions(s, conditions)); err != nil {
 		return nil, err
 	}
 	// A whole that is the sum of its groups keeps their keys, to share their scan.
@@ -58,7 +61,7 @@ func (s *scope) pick(exprs []ast.Expr) ast.Expr {
 // grouped by its details, the table of those.
 func (p *Plan) route(leaf *skill.Metric, conditions []Condition) route {
 	needed := each(p.by, func(d *skill.Dimension) []ast.Expr { return d.Exprs })
-	if len(leaf.Table.Key) != 1 { // there can be no semi-join
+	if len(leaf.Table.Key) != 1 { // there may be no semi-join
 		needed = append(needed, each(conditions, Condition.exprs)...)
 	}
 	needed = slices.DeleteFunc(needed, func(exprs []ast.Expr) bool { return p.reaches(leaf.Table, exprs) })
@@ -69,7 +72,7 @@ func (p *Plan) route(leaf *skill.Metric, conditions []Condition) route {
 }
 
 // detail returns the one table of t's details that reaches all that is needed, or nil.
-// Details of those details do not count, since not every row has some.
+// Details of details come second, since not every row has some.
 func (p *Plan) detail(t *skill.Table, needed ...[]ast.Expr) *skill.Table {
 	fit := slices.DeleteFunc(slices.Clone(t.Details), func(detail *skill.Table) bool { return !p.reaches(detail, needed...) })
 	nearest := slices.DeleteFunc(slices.Clone(fit), func(detail *skill.Table) bool {
@@ -92,22 +95,34 @@ func (p *Plan) addConditions(s *scope, conditions []Condition) error {
 			rest = append(rest, c)
 		}
 	}
-	for parent := s.leaf.Table; rest != nil; {
-		detail := cmp.Or(p.detail(parent, each(rest, Condition.exprs)...), p.detail(parent, rest[0].exprs()))
-		if detail == nil || len(parent.Key) != 1 {
+	for len(rest) > 0 {
+		detail := cmp.Or(p.detail(s.leaf.Table, each(rest, Condition.exprs)...), p.detail(s.leaf.Table, rest[0].exprs()))
+		test := p.semiJoin(s.leaf.Table, detail, rest)
+		if test == nil {
 			return unanswerable("%s cannot be filtered by %s", "%s不能按%s筛选", s.leaf.Label, rest[0].Names().Label)
 		}
-		details, untested := fromDetail(p.model, detail, parent), rest
-		var where []ast.Expr
-		rest = nil
-		for _, c := range untested {
-			if e := p.model.Pick(detail, c.exprs()); e != nil {
-				where = append(where, c.test(details, e)...)
-			} else {
-				rest = append(rest, c)
-			}
-		}
-		s.fixed = append(s.fixed, &ast.Subquery{In: parent.Key[0], Query: details.read([]ast.Item{{Expr: parent.Key[0]}}, where...)})
+		s.fixed = append(s.fixed, test)
+		rest = slices.DeleteFunc(rest, func(c Condition) bool { return p.reaches(detail, c.exprs()) })
 	}
 	return nil
+}
+
+// semiJoin tests that a row of parent has a detail that passes those of the
+// conditions that it reaches. It returns nil if one column does not join the two.
+func (p *Plan) semiJoin(parent, detail *skill.Table, conditions []Condition) ast.Expr {
+	if detail == nil {
+		return nil
+	}
+	details := fromDetail(p.model, detail, parent)
+	join := details.arrival(parent)
+	if len(join.Keys) != 1 {
+		return nil
+	}
+	var where []ast.Expr
+	for _, c := range conditions {
+		if e := p.model.Pick(detail, c.exprs()); e != nil {
+			where = append(where, c.test(details, e)...)
+		}
+	}
+	return &ast.Subquery{In: join.Keys[0], Query: details.read([]ast.Item{{Expr: join.Columns[0]}}, where...)}
 }

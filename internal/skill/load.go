@@ -89,7 +89,7 @@ func (l *loader) names(f *file, name string, spec namesSpec, at yamlfile.Node) N
 	if taken != nil {
 		l.Addf(at.Place, "the name %q is already used at %s", "名称 %q 已在 %s 使用", name, taken.Place)
 	}
-	if strings.TrimSpace(name) == "" || name == TimeKey {
+	if name == "" || name != strings.TrimSpace(name) || name == TimeKey {
 		l.Addf(at.Place, "%q cannot be a name; choose another", "不能用 %q 作名称，请换一个", name)
 	}
 	label := lang.Text{En: cmp.Or(spec.En, name), Zh: cmp.Or(spec.Zh, name)}

@@ -28,6 +28,22 @@ type Node struct {
 // Decode fills v, a pointer to a struct, from the text of the named file, and
 // returns the file's root. ok is false if v cannot be relied on.
 func Decode(name, text string, v any, problems *fault.Problems) (root Node, ok bool) {
+	before := len(*problems)
+	root, ok = decode(name, text, v, problems)
+	if len(*problems) == before {
+		return root, ok
+	}
+	// What is pasted from a page or typed in Chinese has spaces that only look like YAML's.
+	if at := oddSpace.FindStringIndex(text); at != nil {
+		problems.Addf(fault.Place{File: name, Line: 1 + strings.Count(text[:at[0]], "\n")},
+			"this line has a no-break or full-width space; type ordinary ones", "这一行含有不换行空格或全角空格，请改为半角空格")
+	}
+	return root, ok
+}
+
+var oddSpace = regexp.MustCompile(`(?m)(^ *|:)[\x{a0}\x{3000}]`)
+
+func decode(name, text string, v any, problems *fault.Problems) (root Node, ok bool) {
 	root.File = name
 	var doc, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))

@@ -115,6 +115,17 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestOddSpacesAreNamed(t *testing.T) {
+	for _, text := range []string{"on: true\nname:\u00a0a\nrows: 1", "labels:\n\u3000a: b"} {
+		if _, _, _, problems := decode(text); !strings.Contains(problems, "f:2: this line has a no-break or full-width space") {
+			t.Errorf("%q: got %s", text, problems)
+		}
+	}
+	if d, _, _, problems := decode("name: |\n  \u3000a"); problems != "" || d.Name != "\u3000a" {
+		t.Errorf("in text: got %q, %s", d.Name, problems)
+	}
+}
+
 func TestAFloodOfProblemsIsCut(t *testing.T) {
 	if _, _, _, problems := decode(strings.Repeat("name: a\n", 20_000)); strings.Count(problems, "\n") != 99 {
 		t.Errorf("got %d lines", strings.Count(problems, "\n")+1)
