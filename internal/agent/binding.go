@@ -24,16 +24,17 @@ func (s sentence) binds(i int) bool {
 	w, before, after := s.words[i], s.at(s.past(i, -1, "ignore", "speaker")), s.at(i+1)
 	rest := strings.TrimSpace(patterns()["idle"].ReplaceAllString(withoutWhether(w.Text), ""))
 	// The 都 of 都市客户 is not the adverb, and "business customers" are only some.
-	qualifies := after.is("dimension", "of") && (rest != "" || w.slight() || !hasHan(w.Text)) && !s.at(i-1).is("ignore")
+	qualifies := after.is("dimension", "of") && (rest != "" || w.slight() || !hasHan(w.Text)) && !s.at(i-1).is("ignore", "metric")
 	isStrange := func(r rune) bool {
 		return strings.ContainsRune(cmp.Or(w.strange, w.Text), r) && (unicode.IsLetter(r) || unicode.IsNumber(r))
 	}
 	switch {
-	case !strings.ContainsFunc(w.Text, isStrange), s.isRemark(i):
+	case !strings.ContainsFunc(w.Text, isStrange), s.isRemark(i), s.isRequest(i) && !s.clauseHas(i, -1, contents) && !after.is(names...) && !s.at(i+2).is("value"):
 		return false
 	case s.isLogic(rest), s.isEdit(i):
 		return true
-	case !strings.ContainsFunc(rest, isStrange) && !qualifies, s.isRequest(i), s.isPredicate(i):
+	case !strings.ContainsFunc(rest, isStrange) && !qualifies, s.isRequest(i), s.isPredicate(i), s.isLightVerb(i),
+		s.at(i-1).is("this") && s.at(i-2).is("value") && !after.is(names...): // 小程序这个入口
 		return false
 	case after.is(bindsBefore...), s.at(i - 1).is(names...), before.is(bindsAfter...) && (before.is("which") || !before.is("show")):
 		return true
@@ -74,12 +75,30 @@ func (s sentence) isRemark(i int) bool {
 		(hasHan(s.words[i].Text) || s.at(s.past(i, -1, "ignore")).is("stop") && strings.Contains(s.words[i].Text, " "))
 }
 
-// isPredicate reports whether Chinese phrase i is what a question says of its metric: 退货率严重吗.
-// Whatever narrows a Chinese noun stands before it, so only a compound, which no particle follows, could matter.
+// isPredicate reports whether Chinese phrase i is what a question says after all that it names: 退货率严重吗.
+// Whatever narrows a Chinese noun stands before it, so only a compound with the name before it could matter.
 func (s sentence) isPredicate(i int) bool {
-	w, next := s.words[i], s.at(i+1)
-	return hasHan(w.Text) && s.clauseHas(i, -1, []string{"metric"}) && !s.clauseHas(i, +1, append([]string{"of", "number", "howmuch"}, contents...)) &&
-		!s.at(i-1).is(bindsAfter...) && (next.is("ignore", "whether", "layout") || w.slight() && next.is("show") || s.at(s.past(i, -1, "ignore")).is("show", "be"))
+	w, before, next := s.words[i], s.at(i-1), s.at(i+1)
+	if !hasHan(w.Text) || !s.has("metric") || !s.clauseHas(i, -1, contents) || s.clauseHas(i, +1, append([]string{"of", "number", "howmuch"}, contents...)) {
+		return false
+	}
+	if before.is(bindsAfter...) || before.is("period") {
+		return before.is("which") && s.clauseHas(i, -1, []string{"metric"}) // 有啥动静
+	}
+	return !before.is(names...) || next.is("ignore", "whether", "layout") || next.is("show") && (w.slight() || !before.is("metric"))
+}
+
+// isLightVerb reports whether phrase i is a verb that only leads to a named metric, which says what is counted:
+// 囤了多少库存, 销售额定格在多少, which store clinched the highest sales.
+func (s sentence) isLightVerb(i int) bool {
+	w, next := s.words[i], s.past(i, +1, "ignore")
+	if !hasHan(w.Text) {
+		return s.at(i-1).is("dimension") && s.at(next).is(superlatives...) && s.at(next+1).is("metric")
+	}
+	last, _ := utf8.DecodeLastRuneInString(w.Text)
+	leads := w.slight() && s.at(i+1).is("aspect") && s.at(s.past(next, +1, "counter", "money")).is("metric") && !s.at(i-1).is("metric")
+	follows := s.at(i-1).is("metric") && slices.Contains(lists()["arrives"], string(last))
+	return s.at(next).is("howmuch") && (leads || follows)
 }
 
 // plain is the tags of the function words that ask nothing of a query. A tag that is new to the linker is not among them.

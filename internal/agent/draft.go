@@ -61,6 +61,8 @@ func (s sentence) isSpare(i int) bool {
 	switch {
 	case w.is("this") && next.is("unit", "dimension"), w.slight() && next.slight() && s.at(i-1).is("period"): // 那个月; 昨天早上
 		return false
+	case w.is("still"):
+		return next.is("show")
 	case w.is("which", "more") && !w.is("several") && next.is("stop") && s.has("metric") && !s.has("dimension", "than") && len(s.all("value")) < 2: // …算高吗
 		return true
 	}

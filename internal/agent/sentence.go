@@ -196,7 +196,8 @@ func (s *sentence) joinUnknown() {
 		switch {
 		case !s.at(i).is("unknown"):
 			i++
-		case next.is("unknown"), bridges, s.isPiece(i+1) && (!next.is("show") || s.at(i+2).is("of")):
+		case next.is("unknown"), bridges, next.Text == "up" && !s.at(i+2).is("number", "to", "by", "period", "than", "stop"), // dig up
+			s.isPiece(i+1) && (!next.is("show") || s.at(i+2).is("of")):
 			s.join(i, i+1, "unknown")
 		case s.isPiece(i-1) && !s.at(i-1).is("prep", "from", "origin", "show", "that"):
 			s.join(i-1, i, "unknown")
