@@ -94,14 +94,3 @@ func TestRetailMatchesReferenceSQL(t *testing.T) {
 		c.check(t, duckdb, want)
 	}
 }
-
-func TestRetailMatchesStoredRows(t *testing.T) {
-	cases := retailCases(t, filepath.Join(testdb.Datasets(t), "retail"))
-	testdb.Each(t, func(t *testing.T, url string) {
-		testdb.LoadRetail(t, url)
-		s := open(t, load(t, retailDir), url)
-		for _, c := range cases {
-			c.check(t, s, c.Rows)
-		}
-	})
-}

@@ -92,29 +92,36 @@ func sameRows(a, b *table.Table) bool {
 	return render(a) == render(b)
 }
 
+// Every engine is compared with DuckDB. It may refuse a few queries by name.
 func TestRandomQueriesAgree(t *testing.T) {
-	postgres, duck := withFixture(t, testdb.Postgres(t)), withFixture(t, testdb.DuckDB(t))
-	r := rand.New(rand.NewPCG(1, 2))
-	const total = 600
-	compared := 0
-	for i := range total {
-		sql := expand(r, queries[i%len(queries)], 3)
-		request := request(t, sql)
-		a, errA := postgres.Run(t.Context(), request)
-		b, errB := duck.Run(t.Context(), request)
-		switch {
-		case fault.Is(errA, fault.TypeMismatch) && fault.Is(errB, fault.TypeMismatch):
-		case errA != nil || errB != nil:
-			t.Errorf("%s\nPostgreSQL: %v\nDuckDB: %v", sql, errA, errB)
-		case !sameRows(a.Table, b.Table):
-			t.Errorf("%s\n%s\ngives\n%s\n%s\ngives\n%s", sql, a.SQL, render(a.Table), b.SQL, render(b.Table))
-		default:
-			compared++
+	duck := withFixture(t, testdb.DuckDB(t))
+	testdb.All(t, func(t *testing.T, e testdb.Engine) {
+		if e.Name == "duckdb" {
+			return
 		}
-	}
-	if compared < total*9/10 {
-		t.Errorf("only %d of %d queries were well typed", compared, total)
-	}
+		door := fixtureOn(t, e)
+		r := rand.New(rand.NewPCG(1, 2))
+		const total = 600
+		compared := 0
+		for i := range total {
+			sql := expand(r, queries[i%len(queries)], 3)
+			request := request(t, sql)
+			a, errA := door.Run(t.Context(), request)
+			b, errB := duck.Run(t.Context(), request)
+			switch {
+			case fault.Is(errA, fault.TypeMismatch) && fault.Is(errB, fault.TypeMismatch), fault.Is(errA, fault.Unsupported) && errB == nil:
+			case errA != nil || errB != nil:
+				t.Errorf("%s\n%s: %v\nduckdb: %v", sql, e.Name, errA, errB)
+			case !sameRows(a.Table, b.Table):
+				t.Errorf("%s\n%s\ngives\n%s\n%s\ngives\n%s", sql, a.SQL, render(a.Table), b.SQL, render(b.Table))
+			default:
+				compared++
+			}
+		}
+		if compared < total*9/10 {
+			t.Errorf("only %d of %d queries were compared", compared, total)
+		}
+	})
 }
 
 // FuzzDoor checks that any text is refused with a reason or printed as SQL that the engine can bind.

@@ -39,15 +39,27 @@ func open(t testing.TB, url string, opts source.Options) *Door {
 	return door
 }
 
-// withFixture fills an empty database with the tables of the cases and opens it.
-func withFixture(t testing.TB, url string) *Door {
+// fixture fills an empty PostgreSQL or DuckDB database with the tables of the cases.
+func fixture(t testing.TB, url string) {
 	t.Helper()
 	script, err := os.ReadFile("testdata/fixture.sql")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testdb.Exec(t, url, string(script))
+}
+
+// withFixture fills such a database and opens it.
+func withFixture(t testing.TB, url string) *Door {
+	t.Helper()
+	fixture(t, url)
 	return open(t, url, source.Options{Zone: zone(t, "Asia/Shanghai")})
+}
+
+// fixtureOn opens the tables of the cases on any engine.
+func fixtureOn(t testing.TB, e testdb.Engine) *Door {
+	t.Helper()
+	return open(t, e.With(t, fixture), source.Options{Zone: zone(t, "Asia/Shanghai")})
 }
 
 func request(t testing.TB, sql string) Request {
@@ -93,10 +105,24 @@ func render(t *table.Table) string {
 
 // textCase is a paragraph of testdata/*.txt: comments that start with #, a
 // query, and either "----" and its rendered result, or "---- code" and a part
-// of its error's message.
+// of its error's message. Two kinds of comment make an exception for some engines:
+//
+//	# refused by mysql mariadb: a part of the message, which names the construct
+//	# not on sqlite: why the engine cannot hold the data, or follows a rule of its own
 type textCase struct {
 	place, sql, want string
 	code             fault.Code
+	refused, absent  map[string]string // by engine
+}
+
+// except notes the exception that a comment makes, if it starts with prefix.
+func except(engines map[string]string, comment, prefix string) {
+	if rest, ok := strings.CutPrefix(comment, prefix); ok {
+		names, text, _ := strings.Cut(rest, ": ")
+		for name := range strings.FieldsSeq(names) {
+			engines[name] = text
+		}
+	}
 }
 
 func cases(t testing.TB) []textCase {
@@ -110,10 +136,13 @@ func cases(t testing.TB) []textCase {
 		}
 		line := 1
 		for paragraph := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n\n") {
-			c := textCase{place: filepath.Base(file) + ":" + strconv.Itoa(line)}
+			c := textCase{place: filepath.Base(file) + ":" + strconv.Itoa(line), refused: map[string]string{}, absent: map[string]string{}}
 			line += strings.Count(paragraph, "\n") + 2
 			for strings.HasPrefix(paragraph, "#") {
-				_, paragraph, _ = strings.Cut(paragraph, "\n")
+				var comment string
+				comment, paragraph, _ = strings.Cut(paragraph, "\n")
+				except(c.refused, comment, "# refused by ")
+				except(c.absent, comment, "# not on ")
 			}
 			var outcome string
 			c.sql, outcome, _ = strings.Cut(paragraph, "\n----")
@@ -131,9 +160,15 @@ func cases(t testing.TB) []textCase {
 }
 
 func TestCases(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, url string) {
-		door := withFixture(t, url)
+	testdb.All(t, func(t *testing.T, e testdb.Engine) {
+		door := fixtureOn(t, e)
 		for _, c := range cases(t) {
+			if c.absent[e.Name] != "" {
+				continue
+			}
+			if construct := c.refused[e.Name]; construct != "" {
+				c.code, c.want = fault.Unsupported, construct
+			}
 			t.Run(c.place, func(t *testing.T) {
 				r := request(t, c.sql)
 				result, err := door.Run(t.Context(), r)

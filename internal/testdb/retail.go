@@ -67,12 +67,12 @@ func generateRetail(dir, scratch string) error {
 }
 
 func copyCSV(t testing.TB, url, table string, csv []byte) error {
-	if path, ok := strings.CutPrefix(url, "duckdb:"); ok {
+	if strings.HasPrefix(url, "duckdb:") {
 		file := filepath.Join(t.TempDir(), "rows.csv")
 		if err := os.WriteFile(file, csv, 0o600); err != nil {
 			return err
 		}
-		return execDuckDB(t.Context(), path, "COPY "+table+" FROM '"+strings.ReplaceAll(file, "'", "''")+"' (AUTO_DETECT false, HEADER true)")
+		return execDuckDB(url, "COPY "+table+" FROM '"+strings.ReplaceAll(file, "'", "''")+"' (AUTO_DETECT false, HEADER true)")
 	}
 	conn, err := pgconn.Connect(t.Context(), url)
 	if err != nil {

@@ -15,7 +15,12 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// Each runs test once for each engine, with the URL of an empty database.
+var (
+	_ = add(Engine{Name: "postgres", Empty: Postgres, scheme: "postgres", exec: execPostgres})
+	_ = add(Engine{Name: "duckdb", Empty: DuckDB, scheme: "duckdb:", exec: execDuckDB})
+)
+
+// Each runs test on PostgreSQL and on DuckDB, which take the same scripts, with the URL of an empty database.
 func Each(t *testing.T, test func(t *testing.T, url string)) {
 	t.Helper()
 	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
@@ -27,14 +32,7 @@ func Each(t *testing.T, test func(t *testing.T, url string)) {
 // DuckDB's does. With no server the test is skipped, or fails if CI is true.
 func Postgres(t testing.TB) string {
 	t.Helper()
-	server := os.Getenv("WENSHU_TEST_POSTGRES")
-	if server == "" {
-		const reason = "WENSHU_TEST_POSTGRES does not hold the URL of a PostgreSQL server"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(reason)
-		}
-		t.Skip(reason)
-	}
+	server := server(t, "WENSHU_TEST_POSTGRES", "PostgreSQL")
 	u, err := url.Parse(server)
 	if err != nil {
 		t.Fatal("WENSHU_TEST_POSTGRES is not a URL")
@@ -55,20 +53,8 @@ func DuckDB(t testing.TB) string {
 	return url
 }
 
-// Exec runs the statements of script with the right to write.
-func Exec(t testing.TB, url, script string) {
-	t.Helper()
-	exec := execPostgres
-	if path, ok := strings.CutPrefix(url, "duckdb:"); ok {
-		exec, url = execDuckDB, path
-	}
-	// The test's own context has ended by the time its cleanups run.
-	if err := exec(context.Background(), url, script); err != nil {
-		t.Fatalf("run %.200q: %v", script, err)
-	}
-}
-
-func execPostgres(ctx context.Context, url, script string) error {
+func execPostgres(url, script string) error {
+	ctx := context.Background() // the test's own has ended by the time its cleanups run
 	conn, err := pgconn.Connect(ctx, url)
 	if err != nil {
 		return err
@@ -77,13 +63,13 @@ func execPostgres(ctx context.Context, url, script string) error {
 	return conn.Exec(ctx, script).Close()
 }
 
-func execDuckDB(ctx context.Context, path, script string) error {
-	db, err := sql.Open("duckdb", path)
+func execDuckDB(url, script string) error {
+	db, err := sql.Open("duckdb", strings.TrimPrefix(url, "duckdb:"))
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	_, err = db.ExecContext(ctx, script)
+	_, err = db.Exec(script)
 	return err
 }
 
