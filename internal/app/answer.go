@@ -38,6 +38,7 @@ type Route string
 const (
 	Direct Route = "direct" // the direct reader
 	Metric Route = "metric" // a model, as a metric query
+	SQL    Route = "sql"    // a person
 )
 
 // Answer is the reply to a question, as every interface gives it. docs/cli.md describes its JSON.
@@ -62,6 +63,8 @@ type Answer struct {
 	Unknown     []string   `json:"unknown,omitempty"`     // words that were not understood
 	Suggestions []string   `json:"suggestions,omitempty"` // what to ask or reply next
 	Error       fault.Code `json:"error,omitempty"`
+	Position    int        `json:"position,omitempty"`   // of the error in a statement, in characters from 1
+	Candidates  []string   `json:"candidates,omitempty"` // what may have been meant there
 
 	Usage        llm.Usage `json:"usage"`
 	Timing       Timing    `json:"timing"`

@@ -32,7 +32,7 @@ func (r *reader) rows(ctx context.Context, s *ast.Select, maxRows int) (*query.R
 	result, err := r.door.Run(ctx, query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now})
 	if err == nil {
 		r.waited += result.Elapsed
-	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.Timeout, fault.Cancelled) {
+	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.TooBig, fault.Timeout, fault.Cancelled) {
 		r.waited += time.Since(started)
 	}
 	return result, err

@@ -33,6 +33,13 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 		Long:  short + ".\n\nWith no question, hold a conversation, one question a line. With -, read the question from stdin.",
 		RunE:  func(command *cobra.Command, args []string) error { return a.run(command.Context(), args, open) },
 	}
+	a.answerFlags(command)
+	command.Flags().StringVar(&a.conversation, "conversation", "", "continue the conversation `ID`, or start it")
+	return command
+}
+
+// answerFlags adds the flags of every command that prints an answer.
+func (a *asker) answerFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.BoolVar(&a.json, "json", false, "print the answer as JSON, whatever its status")
 	flags.BoolVar(&a.sql, "sql", false, "also print the query")
@@ -42,8 +49,6 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 		}
 		return nil
 	})
-	flags.StringVar(&a.conversation, "conversation", "", "continue the conversation `ID`, or start it")
-	return command
 }
 
 func (c *cli) askCommand() *cobra.Command {
@@ -82,7 +87,7 @@ func (a *asker) run(ctx context.Context, args []string, open func(context.Contex
 }
 
 func unreadable(err error) error {
-	return fault.New(fault.BadQuestion, "cannot read the question from stdin: %v", "无法从标准输入读取问题：%v", err)
+	return fault.New(fault.BadQuestion, "cannot read stdin: %v", "无法读取标准输入：%v", err)
 }
 
 var stages = map[app.Stage]lang.Text{

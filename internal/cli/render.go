@@ -58,7 +58,7 @@ func render(w io.Writer, a *app.Answer, width int, withSQL bool) {
 func renderRows(w io.Writer, a *app.Answer, width int) {
 	titles, numeric := make([]string, len(a.Columns)), make([]bool, len(a.Columns))
 	for i, c := range a.Columns {
-		titles[i], numeric[i] = c.Name, c.Format.Numeric()
+		titles[i], numeric[i] = c.Name, c.Format.Numeric() || a.Route == app.SQL && c.Type.Numeric()
 	}
 	cells := make([][]string, len(a.Table.Rows))
 	for i, row := range a.Table.Rows {
@@ -68,6 +68,9 @@ func renderRows(w io.Writer, a *app.Answer, width int) {
 	}
 	fmt.Fprintln(w)
 	terminal.Table(w, titles, cells, numeric, width)
+	if a.Chart == nil {
+		return
+	}
 	var picture strings.Builder
 	if terminal.Chart(&picture, *a.Chart, a.Table, func(row, column int) string { return cells[row][column] }, width); picture.Len() > 0 {
 		fmt.Fprint(w, "\n", picture.String())

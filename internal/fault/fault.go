@@ -37,6 +37,7 @@ const (
 
 	Unreachable Code = "source_unreachable"
 	QueryFailed Code = "query_failed"
+	TooBig      Code = "too_big"
 	Timeout     Code = "timeout"
 	Cancelled   Code = "cancelled"
 

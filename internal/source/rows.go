@@ -12,17 +12,37 @@ import (
 	"wenshu/internal/table"
 )
 
+// The limits on the text of a result, in bytes.
+const (
+	maxValueBytes  = 1 << 20
+	maxResultBytes = 64 << 20
+)
+
 // collector builds a table of at most maxRows.
 type collector struct {
 	table.Table
 	maxRows int
+	bytes   int
+	tooBig  error // why it stopped before maxRows
 }
 
 // add keeps a row or, if there is no room, notes that there are more.
 func (c *collector) add(row []any) {
-	if c.Truncated = len(c.Rows) == c.maxRows; !c.Truncated {
-		c.Rows = append(c.Rows, row)
+	if c.Truncated = len(c.Rows) == c.maxRows; c.Truncated {
+		return
 	}
+	for i, cell := range row {
+		text, _ := cell.(string)
+		switch c.bytes += len(text); {
+		case len(text) > maxValueBytes:
+			c.tooBig = fault.New(fault.TooBig, "column %q holds a value of over %d MB; leave it out, or select left(…, 1000) of it",
+				"列 %q 中有超过 %d MB 的值；请不要选择该列，或用 left(…, 1000) 截取", c.Columns[i].Name, maxValueBytes>>20)
+		case c.bytes > maxResultBytes:
+			c.tooBig = fault.New(fault.TooBig, "the result is over %d MB; select fewer rows or columns, or shorten long text with left()",
+				"结果超过 %d MB；请减少行或列，或用 left() 截短长文本", maxResultBytes>>20)
+		}
+	}
+	c.Rows, c.Truncated = append(c.Rows, row), c.tooBig != nil
 }
 
 // conform gives t the columns that the binder inferred. Engines differ in which

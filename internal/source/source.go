@@ -147,6 +147,8 @@ func (db *DB) run(ctx context.Context, how func(context.Context, string, *collec
 	rows := &collector{maxRows: maxRows}
 	err := how(ctx, sql, rows)
 	switch {
+	case rows.tooBig != nil:
+		err = rows.tooBig
 	case err == nil:
 		return &rows.Table, nil
 	case ctx.Err() != nil:

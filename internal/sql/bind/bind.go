@@ -52,6 +52,7 @@ func Bind(query *ast.Select, env Env) (statement *Statement, err error) {
 	}()
 	q := b.settled(query)
 	requireReadable(q)
+	requireNarrowRows(q)
 	return &Statement{Query: q, Tables: b.tables}, nil
 }
 

@@ -71,6 +71,9 @@ func (b *binder) call(c *ast.Call) *Expr {
 		args[i] = b.expr(arg)
 	}
 	e := f.bind(b, c.Name, args)
+	if e.Pos == 0 {
+		e.Pos = c.Pos
+	}
 	if _, scalar := scalars[c.Name]; scalar {
 		return e
 	}

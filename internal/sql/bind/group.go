@@ -50,6 +50,7 @@ func (b *binder) requireGrouped(q *Query, e *Expr) {
 	}
 	if e.Op == OpColumn && e.Relation.scope == b.scope {
 		if !determined(e.Relation, q.GroupBy) {
+			b.pos = e.Pos
 			fail(fault.Syntax, "column %q must be in GROUP BY or inside an aggregate", "列 %q 必须出现在 GROUP BY 或聚合函数中",
 				qualified(e.Relation.Name, e.Relation.Columns[e.Column].Name))
 		}

@@ -114,7 +114,8 @@ func (b *binder) value(f field) *Expr {
 		return f.merged
 	}
 	c := &f.relation.Columns[f.index]
-	raw := &Expr{Op: OpColumn, Type: c.Type, Relation: f.relation, Column: f.index, scale: c.Scale, size: 1}
+	raw := &Expr{Op: OpColumn, Type: c.Type, Relation: f.relation, Column: f.index, scale: c.Scale, Pos: b.pos}
+	raw.width, raw.size = f.relation.bulk(f.index)
 	var e *Expr
 	switch c.Form {
 	case catalog.Plain, catalog.Narrow:

@@ -91,10 +91,12 @@ type Expr struct {
 	Distinct bool      // of an aggregate
 	Filter   *Expr     // of an aggregate
 	Over     *Window
+	Pos      int // of a column or a call, in the text that it was parsed from
 
 	scale     int             // of a decimal
 	narrow    bool            // an integer that an engine may hold in less than 64 bits
 	size      int             // nodes, counting a shared one each time
+	width     int             // of a text: see storedWidth
 	aggregate bool            // it is an aggregate
 	holds     content         // it is or contains these, outside subqueries
 	stored    *catalog.Column // it is this column, converted from its stored form in Args[0]
@@ -197,6 +199,9 @@ func measured(e *Expr) *Expr {
 	}
 	if e.size > maxNodes {
 		panic(tooComplex())
+	}
+	if e.Type == table.Text {
+		e.widen()
 	}
 	return e
 }

@@ -12,9 +12,11 @@ import (
 	"wenshu/internal/sql/ast"
 )
 
-// The limits on what is parsed.
+// MaxBytes is the length of the longest text that is parsed.
+const MaxBytes = 32 << 10
+
+// The limits on its tree.
 const (
-	maxBytes = 32 << 10
 	maxDepth = 200
 	maxNodes = 50_000 // after BETWEEN and simple CASE have copied their operands
 )

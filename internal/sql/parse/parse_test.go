@@ -146,7 +146,7 @@ func TestLimits(t *testing.T) {
 		return "select " + strings.Repeat(before, n) + "a" + strings.Repeat(after, n)
 	}
 	for name, sql := range map[string]string{
-		"length":      nest(" ", "", maxBytes),
+		"length":      nest(" ", "", MaxBytes),
 		"parentheses": nest("(", ")", 5000),
 		"sum":         nest("a+", "", 500),
 		"long sum":    nest("a+", "", 16000),

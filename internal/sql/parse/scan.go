@@ -61,9 +61,9 @@ var numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
 
 // scan splits sql into at least one token, without comments or closing semicolons.
 func scan(sql string) ([]token, error) {
-	if len(sql) > maxBytes {
+	if len(sql) > MaxBytes {
 		return nil, fault.New(fault.Unsupported,
-			"the SQL is longer than %d KB; shorten it", "SQL 超过 %d KB；请缩短", maxBytes>>10)
+			"the SQL is longer than %d KB; shorten it", "SQL 超过 %d KB；请缩短", MaxBytes>>10)
 	}
 	if !utf8.ValidString(sql) || strings.ContainsRune(sql, 0) {
 		return nil, fault.New(fault.Syntax,

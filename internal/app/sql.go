@@ -1,0 +1,107 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"wenshu/internal/fault"
+	"wenshu/internal/lang"
+	"wenshu/internal/metric"
+	"wenshu/internal/narrate"
+	"wenshu/internal/sql/parse"
+	"wenshu/internal/sql/policy"
+	"wenshu/internal/table"
+)
+
+// Statement is a query that a person wrote.
+type Statement struct {
+	User   policy.User
+	SQL    string
+	Source string    // may be empty if the project has only one
+	Now    time.Time // zero means the clock
+	Lang   lang.Lang // of the answer
+}
+
+// Run runs a statement through the door. Every outcome, failure included, is an Answer.
+func (a *App) Run(ctx context.Context, s Statement) *Answer {
+	started, answer := time.Now(), s.newAnswer()
+	r := &reader{door: a.door, user: s.User, source: s.Source, now: s.Now}
+	if err := a.run(ctx, r, s, answer); err != nil {
+		answer = s.Failure(err)
+		if cause := fault.From(err).Cause; cause != nil {
+			a.log.Error(string(answer.Error), "trace_id", answer.TraceID, "cause", cause)
+		}
+	}
+	answer.Timing = Timing{milliseconds(time.Since(started)), milliseconds(r.waited)}
+	return answer
+}
+
+func (s Statement) newAnswer() *Answer {
+	answer := Request{Lang: cmp.Or(s.Lang, lang.En)}.newAnswer()
+	answer.Route = SQL
+	return answer
+}
+
+// Failure returns the answer to a statement that could not be run.
+func (s Statement) Failure(err error) *Answer {
+	answer, e := s.newAnswer(), fault.From(err)
+	answer.fail(err)
+	answer.Position, answer.Candidates = s.position(e.Pos), e.Candidates
+	return answer
+}
+
+// position turns a position in bytes into one in characters. Both count from 1, and 0 is none.
+func (s Statement) position(pos int) int {
+	if pos == 0 {
+		return 0
+	}
+	return utf8.RuneCountInString(s.SQL[:min(pos-1, len(s.SQL))]) + 1
+}
+
+func (a *App) run(ctx context.Context, r *reader, s Statement, answer *Answer) (err error) {
+	defer recoverInto(&err)
+	tree, err := parse.Query(s.SQL)
+	if err != nil {
+		return err
+	}
+	if r.source == "" {
+		if len(a.sources) > 1 {
+			e := fault.New(fault.BadQuery, "the project has several sources; name one with --source", "项目有多个数据源；请用 --source 指定一个")
+			e.Candidates = slices.Sorted(maps.Keys(a.sources))
+			return e
+		}
+		r.source = a.project.Sources[0].Name
+	}
+	result, err := r.rows(ctx, tree, 0)
+	if err != nil {
+		return err
+	}
+	answer.SQL = result.SQL
+	answer.list(result.Table)
+	return nil
+}
+
+// list fills the answer from rows whose meaning is not known, so it shows them as stored.
+func (a *Answer) list(t *table.Table) {
+	a.Status, a.Table, a.Rows, a.Truncated = Answered, t, t.JSONRows(), t.Truncated
+	for _, c := range t.Columns {
+		role := metric.Attribute
+		if c.Type.Numeric() {
+			role = metric.Value
+		}
+		a.Columns = append(a.Columns, Column{c, role, narrate.Format{Style: narrate.Text}})
+	}
+	text := lang.Textf("%d rows.", "共 %d 行。", len(t.Rows))
+	switch {
+	case t.Truncated:
+		text = lang.Textf("Only the first %d rows: the query has more. Filter or aggregate them, or raise the source's max_rows.",
+			"仅显示前 %d 行，查询结果还有更多。请增加筛选条件或先汇总，或调大数据源的 max_rows。", len(t.Rows))
+	case len(t.Rows) == 1:
+		text.En = "1 row."
+	}
+	a.Text = text.In(a.Lang)
+}
