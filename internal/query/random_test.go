@@ -34,7 +34,7 @@ var grammar = map[string][2][]string{
 		{"'a''b'", `'\%'`, "'北京 '", "day::text", "status::text"},
 		{
 			"(<text> || <text>)", "concat(<text>, <exact>)", "upper(<text>)", "trim(<text>)", "left(<text>, qty - 2)", "right(<text>, 2)",
-			"substr(<text>, qty - 1, id - 2)", "replace(<text>, '0', <text>)", "to_char(<time>, 'YYYY-Q-IW HH24')", "lpad(<text>, 6, '*')",
+			"substr(<text>, qty - 1, id - 2)", "replace(<text>, '0', '京''')", "to_char(<time>, 'YYYY-Q-IW HH24')", "lpad(<text>, 6, '*')",
 		},
 	},
 	"<time>": {
