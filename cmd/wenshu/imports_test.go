@@ -13,7 +13,7 @@ import (
 // may import only from its own layer and those before it.
 var layers = []string{
 	"lang fault table period catalog yamlfile",
-	"sql/ast sql/parse sql/bind sql/policy sql/dialect",
+	"sql/ast sql/parse sql/bind sql/check sql/policy sql/dialect",
 	"llm chart terminal skill source",
 	"metric link query project",
 	"narrate agent",

@@ -59,6 +59,7 @@ type Answer struct {
 	Conditions   []narrate.Condition  `json:"conditions,omitempty"`
 	Freshness    string               `json:"freshness,omitempty"`
 	Notes        []string             `json:"notes"`
+	Findings     []Finding            `json:"findings,omitempty"` // the notes on a statement, for programs
 
 	Unknown     []string   `json:"unknown,omitempty"`     // words that were not understood
 	Suggestions []string   `json:"suggestions,omitempty"` // what to ask or reply next

@@ -8,6 +8,7 @@ import (
 	"wenshu/internal/fault"
 	"wenshu/internal/query"
 	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/policy"
 )
 
@@ -26,10 +27,20 @@ func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	return r.door.Catalog(ctx, r.source)
 }
 
+func (r *reader) request(s *ast.Select, maxRows int) query.Request {
+	return query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now}
+}
+
+// review returns the reasons to doubt a query.
+func (r *reader) review(ctx context.Context, s *ast.Select) ([]check.Finding, error) {
+	defer func(started time.Time) { r.waited += time.Since(started) }(time.Now())
+	return r.door.Review(ctx, r.request(s, 0))
+}
+
 // rows runs a query. A maxRows of 0 stands for the source's own.
 func (r *reader) rows(ctx context.Context, s *ast.Select, maxRows int) (*query.Result, error) {
 	started := time.Now()
-	result, err := r.door.Run(ctx, query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now})
+	result, err := r.door.Run(ctx, r.request(s, maxRows))
 	if err == nil {
 		r.waited += result.Elapsed
 	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.TooBig, fault.Timeout, fault.Cancelled) {

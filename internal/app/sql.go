@@ -12,6 +12,7 @@ import (
 	"wenshu/internal/lang"
 	"wenshu/internal/metric"
 	"wenshu/internal/narrate"
+	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/parse"
 	"wenshu/internal/sql/policy"
 	"wenshu/internal/table"
@@ -26,7 +27,16 @@ type Statement struct {
 	Lang   lang.Lang // of the answer
 }
 
-// Run runs a statement through the door. Every outcome, failure included, is an Answer.
+// Finding is a [check.Finding] in the language of an answer.
+type Finding struct {
+	Kind       check.Kind `json:"kind"`
+	Definite   bool       `json:"definite"`
+	Text       string     `json:"text"`
+	Position   int        `json:"position,omitempty"`
+	Candidates []string   `json:"candidates,omitempty"`
+}
+
+// Run runs a statement as it is written, and notes what is doubtful in it. Every outcome, failure included, is an Answer.
 func (a *App) Run(ctx context.Context, s Statement) *Answer {
 	started, answer := time.Now(), s.newAnswer()
 	r := &reader{door: a.door, user: s.User, source: s.Source, now: s.Now}
@@ -79,6 +89,14 @@ func (a *App) run(ctx context.Context, r *reader, s Statement, answer *Answer) (
 	result, err := r.rows(ctx, tree, 0)
 	if err != nil {
 		return err
+	}
+	findings, err := r.review(ctx, tree)
+	if err != nil {
+		return err
+	}
+	for _, f := range findings {
+		answer.Notes = append(answer.Notes, f.Text.In(answer.Lang))
+		answer.Findings = append(answer.Findings, Finding{f.Kind, f.Definite, f.Text.In(answer.Lang), s.position(f.Pos), f.Candidates})
 	}
 	answer.SQL = result.SQL
 	answer.list(result.Table)

@@ -43,6 +43,16 @@ func TestSQL(t *testing.T) {
 	}
 }
 
+func TestSQLNotes(t *testing.T) {
+	const sql = "select count(*) from stores where city = '上海市'"
+	p := shop(t)
+	a := query(t, p, sql)
+	if len(a.Findings) != 1 || !a.Findings[0].Definite || a.Findings[0].Position != 40 || a.Findings[0].Text != a.Notes[0] || a.Rows[0][0] != 0.0 {
+		t.Errorf("%+v", a)
+	}
+	holds(t, run(t, p, "", "sql", sql).out, `Note: stores.city holds no value "上海市". The nearest: '上海'.`)
+}
+
 func TestSQLErrors(t *testing.T) {
 	p := shop(t)
 	for _, c := range []struct {

@@ -93,6 +93,7 @@ func (d *Door) source(name string) (*source.DB, error) {
 
 type prepared struct {
 	db        *source.DB
+	approved  policy.Approved
 	statement source.Statement
 	waited    time.Duration // for the catalog
 }
@@ -110,10 +111,9 @@ func (d *Door) prepare(ctx context.Context, r Request) (p prepared, err error) {
 		return p, err
 	}
 	p.waited = time.Since(start)
-	approved, err := policy.Authorize(r.User, r.Select, env)
-	if err != nil {
+	if p.approved, err = policy.Authorize(r.User, r.Select, env); err != nil {
 		return p, err
 	}
-	p.statement, err = p.db.Prepare(approved, r.MaxRows)
+	p.statement, err = p.db.Prepare(p.approved, r.MaxRows)
 	return p, err
 }

@@ -31,7 +31,7 @@ func (b *binder) overRows(c *ast.Call, e *Expr) *Expr {
 // uses reports whether e reads a column of a relation that passes the test.
 func (e *Expr) uses(test func(*Relation) bool) bool {
 	return e.Relation != nil && test(e.Relation) ||
-		slices.ContainsFunc(slices.Concat(e.children(), e.outer), func(child *Expr) bool { return child.uses(test) })
+		slices.ContainsFunc(e.Operands(), func(child *Expr) bool { return child.uses(test) })
 }
 
 func (b *binder) window(w *ast.Window) *Window {

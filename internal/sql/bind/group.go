@@ -56,7 +56,7 @@ func (b *binder) requireGrouped(q *Query, e *Expr) {
 		}
 		q.GroupBy = append(q.GroupBy, readable(e))
 	}
-	for _, child := range slices.Concat(e.children(), e.outer) {
+	for _, child := range e.Operands() {
 		b.requireGrouped(q, child)
 	}
 }
