@@ -5,9 +5,6 @@ import (
 	"database/sql"
 	sqldriver "database/sql/driver"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -31,16 +28,7 @@ type embedded struct {
 const duckdbSettings = "?memory_limit=2GB&autoinstall_known_extensions=false&autoload_known_extensions=false&allow_community_extensions=false"
 
 func openDuckDB(url string, opts Options) (driver, error) {
-	path := strings.TrimPrefix(strings.TrimPrefix(url, "duckdb:"), "//")
-	if path == "" || strings.Contains(path, "?") || strings.Contains(path, "://") {
-		return nil, fault.New(fault.BadProject,
-			"a DuckDB URL is the path of a local file, with no options; write duckdb:PATH", "DuckDB 的 URL 应是本地文件路径，不带选项；请写成 duckdb:路径")
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(opts.Dir, path)
-	}
-	// In an absolute path DuckDB sees no prefix such as md: or ~.
-	path, err := filepath.Abs(path)
+	path, err := localPath(url, "DuckDB", opts.Dir)
 	return &embedded{path: path, opts: opts}, err
 }
 
@@ -61,8 +49,8 @@ func (e *embedded) open(ctx context.Context) (*sql.DB, error) {
 	case e.db != nil:
 		return e.db, nil
 	}
-	if _, err := os.Stat(e.path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.Unreachable, "the file %q does not exist; correct its path", "文件 %q 不存在；请更正路径", e.path).Because(err)
+	if err := exists(e.path); err != nil {
+		return nil, err
 	}
 	var use string // each connection must choose the attached database
 	connector, err := duckdb.NewConnector(duckdbSettings, func(conn sqldriver.ExecerContext) error {
@@ -129,9 +117,7 @@ func (e *embedded) run(ctx context.Context, into *collector, sql string, args ..
 	rows, err := db.QueryContext(ctx, sql, args...)
 	if err == nil {
 		defer rows.Close()
-		if err = e.read(rows, into); err == nil {
-			err = rows.Err()
-		}
+		err = e.read(rows, into)
 	}
 	switch refusal, ok := errors.AsType[*duckdb.Error](err); {
 	case err != nil && ctx.Err() != nil:

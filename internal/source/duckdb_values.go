@@ -29,23 +29,7 @@ func (e *embedded) read(rows *sql.Rows, into *collector) error {
 		}
 		into.Columns = append(into.Columns, table.Column{Name: c.Name(), Type: t})
 	}
-	pointers := make([]any, len(columns))
-	for !into.Truncated && rows.Next() {
-		row := make([]any, len(columns))
-		for i := range row {
-			pointers[i] = &row[i]
-		}
-		if err := rows.Scan(pointers...); err != nil {
-			return err
-		}
-		for i, value := range row {
-			if row[i], err = e.cell(value, natives[i]); err != nil {
-				return unreadable(columns[i].Name(), err)
-			}
-		}
-		into.add(row)
-	}
-	return nil
+	return scan(rows, into, func(i int, value any) (any, error) { return e.cell(value, natives[i]) })
 }
 
 // cell converts what the driver returns for a value of DuckDB's type native.

@@ -52,6 +52,11 @@ func conform(t *table.Table, columns []catalog.Column) error {
 		return changed()
 	}
 	for i, c := range columns {
+		if t.Columns[i].Type == "" { // only its values have types
+			if err := impose(t, i, catalog.Column{Type: c.Type}); err != nil {
+				return err
+			}
+		}
 		got := t.Columns[i].Type
 		t.Columns[i] = table.Column{Name: c.Name, Type: c.Type}
 		if got == c.Type && got != table.Decimal {

@@ -39,17 +39,30 @@ func (db *DB) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 		return nil, db.interrupted(ctx)
 	}
 	if db.catalog == nil {
-		rows, err := db.run(ctx, db.driver.query, db.schema.sql, math.MaxInt)
+		tables, err := db.tables(ctx)
 		if err != nil {
 			return nil, err
-		}
-		tables, err := db.schema.tables(rows.Rows)
-		if err != nil {
-			return nil, db.named(err)
 		}
 		db.catalog = catalog.New(tables)
 	}
 	return db.catalog, nil
+}
+
+// lister is a driver whose catalog no one statement can read.
+type lister interface {
+	tables(ctx context.Context) ([]*catalog.Table, error)
+}
+
+func (db *DB) tables(ctx context.Context) (tables []*catalog.Table, err error) {
+	_, err = db.run(ctx, func(ctx context.Context, sql string, into *collector) (err error) {
+		if l, ok := db.driver.(lister); ok {
+			tables, err = l.tables(ctx)
+		} else if err = db.driver.query(ctx, sql, into); err == nil {
+			tables, err = db.schema.tables(into.Rows)
+		}
+		return err
+	}, db.schema.sql, math.MaxInt)
+	return tables, err
 }
 
 func (q schemaQuery) tables(rows [][]any) ([]*catalog.Table, error) {

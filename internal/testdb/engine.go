@@ -21,9 +21,9 @@ type Engine struct {
 var engines []Engine
 
 // add lists an engine. Each engine's file calls it once.
-func add(e Engine) bool {
+func add(e Engine) Engine {
 	engines = append(engines, e)
-	return true
+	return e
 }
 
 // All runs test once for every engine.

@@ -95,7 +95,7 @@ func read(s string, t table.Type) *Expr {
 	case temporal(t):
 		for _, layout := range timeLayouts {
 			if wall, err := time.Parse(layout, trimmed); err == nil {
-				if !wall.Equal(truncate(wall, "day")) {
+				if !wall.Equal(Truncate(wall, "day")) {
 					t = table.Timestamp
 				}
 				return moment(wall, t)

@@ -57,7 +57,7 @@ func addInterval(op string, x, by *Expr) *Expr {
 			n = -n
 		}
 		if x.Op == OpLiteral {
-			return moment(add(x.time(), n, by.unit), t)
+			return moment(Add(x.time(), n, by.unit), t)
 		}
 		if op = "+"; n < 0 {
 			op, n = "-", -n
@@ -74,8 +74,8 @@ func addInterval(op string, x, by *Expr) *Expr {
 	return e
 }
 
-// add moves t by n units. A day that the new month lacks becomes its last.
-func add(t time.Time, n int, unit string) time.Time {
+// Add moves t by n units. A day that the new month lacks becomes its last.
+func Add(t time.Time, n int, unit string) time.Time {
 	if length, fixed := seconds[unit]; fixed {
 		return time.Unix(t.Unix()+int64(n)*int64(length), int64(t.Nanosecond())).UTC()
 	}
@@ -140,7 +140,7 @@ func dateTrunc(_ *binder, name string, args []*Expr) *Expr {
 func startOf(unit string, e *Expr) *Expr {
 	switch {
 	case e.Op == OpLiteral:
-		return moment(truncate(e.time(), unit), e.Type)
+		return moment(Truncate(e.time(), unit), e.Type)
 	case e.Type == table.Timestamp:
 		return call("trunc "+unit, e.Type, e)
 	case seconds[unit] != 0:
@@ -149,8 +149,8 @@ func startOf(unit string, e *Expr) *Expr {
 	return call("trunc date "+unit, e.Type, e)
 }
 
-// truncate is startOf for a wall clock in UTC. Weeks start on Monday.
-func truncate(t time.Time, unit string) time.Time {
+// Truncate is startOf for a wall clock in UTC. Weeks start on Monday.
+func Truncate(t time.Time, unit string) time.Time {
 	if length, fixed := seconds[unit]; fixed {
 		return t.Truncate(time.Duration(length) * time.Second)
 	}

@@ -9,6 +9,8 @@ package dialect
 
 import (
 	"strings"
+
+	"wenshu/internal/sql/bind"
 )
 
 // Dialect is how one engine spells SQL.
@@ -20,6 +22,11 @@ type Dialect struct {
 	templates map[string]template
 	reserved  map[string]bool // the words that need quotes as names
 	quote     func(text string) string
+	nameMark  string // what a name is quoted with, if not double quotes
+
+	// reshape, if set, returns a query in a form that the engine has, or names the construct that it lacks.
+	reshape       func(q *bind.Query) (_ *bind.Query, lacks string)
+	nullsSmallest bool // NULL sorts as the smallest value
 
 	// formats spell the codes of a date format, and formatText the text between them.
 	formats    map[string]string
@@ -27,6 +34,9 @@ type Dialect struct {
 
 	// nullsFirstInDesc is set if NULL sorts as the largest value. Otherwise it comes last both ways.
 	nullsFirstInDesc bool
+
+	// recast, if set, turns an expression that no template fits into one that the dialect has templates for.
+	recast func(e *bind.Expr) *bind.Expr
 }
 
 // template is SQL with placeholders:

@@ -41,6 +41,9 @@ func (p *printer) expr(e *bind.Expr, needed level) {
 
 // template returns the template of e and the expression to fill it with.
 func (p *printer) template(e *bind.Expr) (*bind.Expr, template) {
+	if p.recast != nil {
+		e = p.recast(e)
+	}
 	switch e.Op {
 	case bind.OpColumn, bind.OpCase, bind.OpFormat:
 		return e, template{level: atom}

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -42,7 +43,8 @@ func (p *printer) name(name string) {
 		needsQuotes = needsQuotes || !plain
 	}
 	if needsQuotes {
-		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+		mark := cmp.Or(p.nameMark, `"`)
+		name = mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 	}
 	p.write(name)
 }

@@ -35,14 +35,18 @@ func (d *Dialect) Print(s *bind.Statement, maxRows int) (string, error) {
 		p.tables[strings.ToLower(t.Name)] = true
 	}
 	q := *s.Query
-	oneRow := q.Set == nil && (q.From == nil || q.Aggregated && len(q.GroupBy) == 0)
-	if limit := min(int64(maxRows), math.MaxInt32) + 1; !oneRow && (q.Limit == nil || *q.Limit > limit) {
+	if limit := min(int64(maxRows), math.MaxInt32) + 1; !oneRow(&q) && (q.Limit == nil || *q.Limit > limit) {
 		q.Limit = &limit
 	}
 	if p.query(&q, true); p.err != nil {
 		return "", p.err
 	}
 	return p.out.String(), nil
+}
+
+// oneRow reports whether q has at most one row by its form.
+func oneRow(q *bind.Query) bool {
+	return q.Set == nil && (q.From == nil || q.Aggregated && len(q.GroupBy) == 0)
 }
 
 func (p *printer) write(parts ...string) {
@@ -75,6 +79,13 @@ func (p *printer) nested(q *bind.Query, named bool) {
 
 // query writes q. Unless named, nothing outside it needs the names of its columns.
 func (p *printer) query(q *bind.Query, named bool) {
+	if p.reshape != nil {
+		var lacks string
+		if q, lacks = p.reshape(q); lacks != "" {
+			p.unsupported(lacks)
+			return
+		}
+	}
 	named = named || len(q.OrderBy) > 0
 	p.with(q.With)
 	aliases := p.nameRelations(q.From)
@@ -122,12 +133,16 @@ func (p *printer) with(ctes []*bind.CTE) {
 
 // branch writes a side of a set operation, in parentheses unless no engine could misread it.
 func (p *printer) branch(set *bind.SetOp, q *bind.Query, named bool) {
-	chained := q.Set == nil || q.Set.Op == set.Op && strings.HasPrefix(set.Op, "UNION")
-	if chained && len(q.With) == 0 && len(q.OrderBy) == 0 && q.Limit == nil && q.Offset == 0 {
+	if bare(set, q) {
 		p.query(q, named)
 	} else {
 		p.nested(q, named)
 	}
+}
+
+func bare(set *bind.SetOp, q *bind.Query) bool {
+	chained := q.Set == nil || q.Set.Op == set.Op && strings.HasPrefix(set.Op, "UNION")
+	return chained && len(q.With) == 0 && len(q.OrderBy) == 0 && q.Limit == nil && q.Offset == 0
 }
 
 func (p *printer) body(q *bind.Query, named bool) {
@@ -250,7 +265,7 @@ func (p *printer) orders(orders []bind.Order, outputs []string) {
 		if o.Desc {
 			p.write(" DESC")
 		}
-		switch first := o.Desc && p.nullsFirstInDesc; {
+		switch first := o.Desc && p.nullsFirstInDesc || !o.Desc && p.nullsSmallest; {
 		case o.NullsFirst && !first:
 			p.write(" NULLS FIRST")
 		case first && !o.NullsFirst:
