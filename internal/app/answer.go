@@ -58,6 +58,7 @@ type Answer struct {
 	Definitions  []narrate.Definition `json:"definitions,omitempty"`
 	Conditions   []narrate.Condition  `json:"conditions,omitempty"`
 	Freshness    string               `json:"freshness,omitempty"`
+	CachedAt     time.Time            `json:"cached_at,omitzero"`
 	Notes        []string             `json:"notes"`
 	Findings     []Finding            `json:"findings,omitempty"` // the notes on a statement, for programs
 
@@ -138,6 +139,14 @@ func (a *Answer) fail(err error) {
 	case fault.NeedsPeriod:
 		a.Status = Clarify
 		a.Suggestions = []string{a.Lang.Pick("last month", "上个月"), a.Lang.Pick("last quarter", "上季度"), a.Lang.Pick("this year", "今年")}
+	}
+}
+
+// noteCached says when the rows were read, unless that is zero.
+func (a *Answer) noteCached(at time.Time, zone *time.Location) {
+	if !at.IsZero() {
+		a.CachedAt = at.In(zone).Truncate(time.Second)
+		a.Notes = append(a.Notes, lang.Textf("A cached result, read at %s.", "这是缓存的结果，读取于 %s。", a.CachedAt.Format(time.DateTime)).In(a.Lang))
 	}
 }
 

@@ -4,12 +4,14 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"wenshu/internal/agent"
 	"wenshu/internal/fault"
@@ -21,7 +23,10 @@ import (
 	"wenshu/internal/table"
 )
 
-const stateDir = ".wenshu"
+const (
+	stateDir     = ".wenshu"
+	defaultCache = 30 * time.Second
+)
 
 // App is an open project. It is safe for concurrent use.
 type App struct {
@@ -43,6 +48,7 @@ type App struct {
 // Options are the choices that a project's files do not make.
 type Options struct {
 	Ephemeral bool         // keep state in memory, not in .wenshu/
+	Cache     bool         // reuse recent results. Leave it off to measure speed or accuracy
 	Log       *slog.Logger // gets the causes of failures; nil discards them
 }
 
@@ -65,7 +71,9 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 	var problems fault.Problems
 	var sources []*source.DB
 	for _, s := range p.Sources {
-		db, err := source.Open(s.Name, s.URL, source.Options{Zone: p.Calendar.Zone(), Dir: p.Dir, Timeout: s.Timeout, MaxRows: s.MaxRows})
+		db, err := source.Open(s.Name, s.URL, source.Options{
+			Zone: p.Calendar.Zone(), Dir: p.Dir, Timeout: s.Timeout, MaxRows: s.MaxRows, MaxConcurrent: s.MaxConcurrent, MaxCost: s.MaxCost,
+		})
 		if err != nil {
 			problems.Add(s.Place, err)
 			continue
@@ -73,6 +81,13 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 		a.sources[s.Name], sources = db, append(sources, db)
 	}
 	a.door = query.New(sources...)
+	if options.Cache {
+		ttl := map[string]time.Duration{}
+		for _, s := range p.Sources {
+			ttl[s.Name] = *cmp.Or(s.Cache, new(defaultCache))
+		}
+		a.door.Cache(ttl)
+	}
 	err := problems.Err()
 	if err == nil && !options.Ephemeral {
 		a.store, a.unsaved = store.Open(ctx, filepath.Join(p.Dir, stateDir))

@@ -19,7 +19,7 @@ import (
 // Report is what a check found.
 type Report struct {
 	Passed   []lang.Text
-	Warnings fault.Problems // answers are right, but some may be missed
+	Warnings fault.Problems // answers are right, but some may be missed, or a safeguard is
 	Problems fault.Problems
 }
 
@@ -37,6 +37,9 @@ func (a *App) Check(ctx context.Context) Report {
 		}
 		if report.Problems = append(report.Problems, c.Problems...); c.Problems == nil {
 			report.Passed = append(report.Passed, lang.Textf("source %s: connected; its tables, keys and definitions hold", "数据源 %s：已连接，表、键和各项定义均无误", s.Name))
+		}
+		if err == nil {
+			a.checkProtections(ctx, s, &report)
 		}
 		usable = usable && c.Problems == nil
 	}

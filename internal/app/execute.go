@@ -18,6 +18,7 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	t.Progress(Querying)
 	figures := reader{door: t.door, user: t.User, source: plan.Source, now: t.Now}
 	dates := figures
+	dates.upkeep = true
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	data := make(chan period.Range, 1)
@@ -42,6 +43,7 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	result := plan.Finish(raw.Table, days)
 	t.answer.SQL, t.memory.Focus = raw.SQL, result.Focus()
 	t.answer.show(result)
+	t.answer.noteCached(raw.CachedAt, t.project.Calendar.Zone())
 	return nil
 }
 

@@ -33,7 +33,7 @@ type profiler struct {
 }
 
 func (a *App) profiler(u policy.User, s project.Source) *profiler {
-	return &profiler{reader: reader{door: a.door, user: u, source: s.Name}, app: a, model: a.project.Skills}
+	return &profiler{reader: reader{door: a.door, user: u, source: s.Name, upkeep: true}, app: a, model: a.project.Skills}
 }
 
 // profile reads the value index, and stores it if there was no problem.

@@ -19,6 +19,7 @@ type reader struct {
 	user   policy.User
 	source string
 	now    time.Time // what current_date means in a skill; zero means the clock
+	upkeep bool      // as in a request
 	waited time.Duration
 }
 
@@ -28,7 +29,7 @@ func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
 }
 
 func (r *reader) request(s *ast.Select, maxRows int) query.Request {
-	return query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now}
+	return query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now, Upkeep: r.upkeep}
 }
 
 // review returns the reasons to doubt a query.

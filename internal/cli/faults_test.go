@@ -179,7 +179,7 @@ func TestNoProject(t *testing.T) {
 func TestCheckReportsEveryProblem(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, url string) {
 		p := apptest.Shop(t, url, "CREATE VIEW twice AS SELECT * FROM stores UNION ALL SELECT * FROM stores")
-		if o := run(t, p, "", "check"); o.status != 0 || o.err != "" || strings.Count(o.out, "ok  ") != 3 || strings.Count(o.out, "\n") != 3 {
+		if o := run(t, p, "", "check"); o.status != 0 || o.err != "" || strings.Count(o.out, "ok  ") != 4 || strings.Contains(o.out, "model.yaml") {
 			t.Errorf("a sound project: %+v", o)
 		}
 		expect := func(places ...string) {

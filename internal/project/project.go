@@ -35,6 +35,10 @@ type SourceConfig struct {
 	URL     string        `yaml:"url" json:"url" jsonschema:"postgres://... or duckdb:PATH. Write secrets as ${NAME}."`
 	Timeout time.Duration `yaml:"timeout" json:"timeout,omitempty" jsonschema:"The time limit of a query, such as 30s. Default: 10s."`
 	MaxRows int           `yaml:"max_rows" json:"max_rows,omitempty" jsonschema:"The most rows that a result holds. Default: 2000."`
+
+	MaxConcurrent int            `yaml:"max_concurrent" json:"max_concurrent,omitempty" jsonschema:"The most queries that run at once; others wait. Default: 8."`
+	MaxCost       float64        `yaml:"max_cost" json:"max_cost,omitempty" jsonschema:"Refuse a query whose cost, as PostgreSQL's EXPLAIN estimates it, is higher. Default: no cap."`
+	Cache         *time.Duration `yaml:"cache" json:"cache,omitempty" jsonschema:"How long a result is reused, such as 5m; 0s for never. Default: 30s."`
 }
 
 // Source is a database with its variables filled in.
@@ -142,7 +146,7 @@ func (r *reader) sources(config Config, root yamlfile.Node) []Source {
 		if holdsPassword(s.URL) {
 			r.refuseSecret(s.Place)
 		}
-		if s.URL == "" || s.Timeout < 0 || s.MaxRows < 0 {
+		if s.URL == "" || s.Timeout < 0 || s.MaxRows < 0 || s.MaxConcurrent < 0 || !(s.MaxCost >= 0) || s.Cache != nil && *s.Cache < 0 {
 			r.Addf(at.Place, "a source needs a `url`, and its limits must be positive", "数据源须有 `url`，且各项上限须为正数")
 		}
 		s.URL = r.expand(s.URL, s.Place)

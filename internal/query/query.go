@@ -19,7 +19,10 @@ import (
 )
 
 // Door runs queries on a project's sources. It is safe for concurrent use.
-type Door struct{ sources map[string]*source.DB }
+type Door struct {
+	sources map[string]*source.DB
+	cache   *cache // nil if there is none
+}
 
 // Request is a query and who asks it.
 type Request struct {
@@ -28,13 +31,15 @@ type Request struct {
 	Select  *ast.Select
 	MaxRows int       // 0 stands for the source's
 	Now     time.Time // what now() and current_date mean; zero stands for the present
+	Upkeep  bool      // wenshu asks for its own needs, so the cache and the cap on cost do not apply
 }
 
 // Result is the rows of a query and the SQL that gave them.
 type Result struct {
 	*table.Table
-	SQL     string
-	Elapsed time.Duration // spent waiting on the database
+	SQL      string
+	Elapsed  time.Duration // spent waiting on the database
+	CachedAt time.Time     // when the rows were read, if that was for an earlier request
 }
 
 // New returns a door to sources, which it takes over.
@@ -51,6 +56,9 @@ func (d *Door) Close() {
 	for _, db := range d.sources {
 		db.Close()
 	}
+	if d.cache != nil {
+		d.cache.results.StopAllGoroutines()
+	}
 }
 
 // Run runs a query. Its errors are faults.
@@ -60,11 +68,17 @@ func (d *Door) Run(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 	start := time.Now()
-	rows, err := p.db.Query(ctx, p.statement)
+	var rows *table.Table
+	var cachedAt time.Time
+	if p.statement.AnyCost = r.Upkeep; d.cache != nil && d.cache.ttl[r.Source] > 0 && !r.Upkeep {
+		rows, cachedAt, err = d.cache.query(ctx, p.db, p.statement, r.User)
+	} else {
+		rows, err = p.db.Query(ctx, p.statement)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Table: rows, SQL: p.statement.SQL(), Elapsed: p.waited + time.Since(start)}, nil
+	return &Result{Table: rows, CachedAt: cachedAt, SQL: p.statement.SQL(), Elapsed: p.waited + time.Since(start)}, nil
 }
 
 // Print returns the SQL that Run would run.

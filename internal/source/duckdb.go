@@ -5,8 +5,11 @@ import (
 	"database/sql"
 	sqldriver "database/sql/driver"
 	"errors"
+	"io/fs"
+	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
 
@@ -21,7 +24,8 @@ type embedded struct {
 	opts Options
 
 	mu     sync.Mutex
-	db     *sql.DB // nil until the file has been opened
+	db     *sql.DB     // nil until the file has been opened
+	file   fs.FileInfo // that db has open
 	closed bool
 }
 
@@ -40,14 +44,23 @@ func (e *embedded) close() {
 	}
 }
 
+func (e *embedded) guards() guards {
+	return guards{audit: "SELECT bool_and(readonly), false FROM duckdb_databases() WHERE path IS NOT NULL"}
+}
+
 func (e *embedded) open(ctx context.Context) (*sql.DB, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	file, err := os.Stat(e.path)
 	switch {
 	case e.closed:
 		return nil, errors.New("the source is closed")
-	case e.db != nil:
+	case e.db != nil && (err != nil || os.SameFile(file, e.file) && file.ModTime().Equal(e.file.ModTime())):
 		return e.db, nil
+	case e.db != nil: // the file was replaced; queries may still be running on the old one
+		old := e.db
+		time.AfterFunc(e.opts.Timeout+grace, func() { _ = old.Close() })
+		e.db = nil
 	}
 	if err := exists(e.path); err != nil {
 		return nil, err
@@ -71,7 +84,7 @@ func (e *embedded) open(ctx context.Context) (*sql.DB, error) {
 			"%q cannot be opened: %.300q; it must be a DuckDB file that no program has open for writing",
 			"无法打开 %q：%.300q；它必须是 DuckDB 文件，且没有其他程序正在写入", e.path, message).Because(err)
 	}
-	e.db = db
+	e.db, e.file = db, file
 	return db, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"regexp"
 	"strconv"
@@ -40,6 +41,9 @@ func openPostgres(url string, opts Options) (driver, error) {
 		return nil, fault.New(fault.BadProject,
 			"the URL is malformed, or an option in it is wrong; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # or %% in the password percent-encoded",
 			"URL 格式有误，或其中的选项不正确；请写成 postgres://用户:密码@主机:端口/数据库，密码中的 @ / ? # %% 须做百分号编码")
+	}
+	if !strings.Contains(url, "pool_max_conns=") {
+		config.MaxConns = int32(min(opts.MaxConcurrent, math.MaxInt32))
 	}
 	conn := config.ConnConfig
 	if conn.ConnectTimeout == 0 {

@@ -83,7 +83,7 @@ func conform(t *table.Table, columns []catalog.Column) error {
 
 func changed() error {
 	return fault.New(fault.QueryFailed,
-		"the result does not have the expected types; if a table has changed, restart wenshu", "结果的类型与预期不符；如果表结构有变化，请重启问数")
+		"the result does not have the expected types; if a table has changed, try again in a minute", "结果的类型与预期不符；如果表结构有变化，请一分钟后重试")
 }
 
 // withScale returns d with that many digits after the point, if that loses none.

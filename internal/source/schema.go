@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"time"
 
 	"wenshu/internal/catalog"
 	"wenshu/internal/table"
@@ -30,20 +31,23 @@ type storage struct {
 	form catalog.Form
 }
 
-// Catalog returns the source's tables. They are read once; a failed read is tried again at the next call.
+// catalogTTL is how long a catalog is used.
+const catalogTTL = time.Minute
+
+// Catalog returns the source's tables, as they were within catalogTTL. A failed read is tried again at the next call.
 func (db *DB) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 	select {
 	case db.reading <- struct{}{}:
 		defer func() { <-db.reading }()
 	case <-ctx.Done():
-		return nil, db.interrupted(ctx)
+		return nil, db.Interrupted(ctx)
 	}
-	if db.catalog == nil {
+	if time.Since(db.readAt) > catalogTTL {
 		tables, err := db.tables(ctx)
 		if err != nil {
 			return nil, err
 		}
-		db.catalog = catalog.New(tables)
+		db.catalog, db.readAt = catalog.New(tables), time.Now()
 	}
 	return db.catalog, nil
 }

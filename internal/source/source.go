@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -21,8 +22,9 @@ import (
 
 // The default limits.
 const (
-	DefaultTimeout = 10 * time.Second
-	DefaultMaxRows = 2000
+	DefaultTimeout       = 10 * time.Second
+	DefaultMaxRows       = 2000
+	DefaultMaxConcurrent = 8
 )
 
 // Options are the settings of a source.
@@ -31,6 +33,9 @@ type Options struct {
 	Dir     string         // the base of relative file paths
 	Timeout time.Duration  // of one query
 	MaxRows int            // of one result
+
+	MaxConcurrent int     // queries; others wait
+	MaxCost       float64 // of one query, as the engine estimates it; 0 for no cap
 }
 
 // DB is a source. It is safe for concurrent use.
@@ -40,9 +45,11 @@ type DB struct {
 	dialect *dialect.Dialect
 	schema  schemaQuery
 	driver  driver
+	places  chan struct{} // holds one for each running query
 
 	reading chan struct{} // full while someone reads or sets catalog
 	catalog *catalog.Catalog
+	readAt  time.Time // of catalog
 }
 
 // driver runs SQL on one engine, in its read-only mode. It passes the rows to a
@@ -53,12 +60,13 @@ type driver interface {
 	query(ctx context.Context, sql string, into *collector) error
 	// native is like query for text that may be anything.
 	native(ctx context.Context, sql string, into *collector) error
+	guards() guards
 	close()
 }
 
 // Open checks a source's URL. It connects when the source is first used.
 func Open(name, url string, opts Options) (*DB, error) {
-	if opts.Timeout < 0 || opts.MaxRows < 0 {
+	if opts.Timeout < 0 || opts.MaxRows < 0 || opts.MaxConcurrent < 0 || opts.MaxCost < 0 {
 		return nil, fault.New(fault.BadProject, "source %q: limits cannot be negative", "数据源 %q：限制不能为负数", name)
 	}
 	opts.Zone = cmp.Or(opts.Zone, time.UTC)
@@ -69,7 +77,8 @@ func Open(name, url string, opts Options) (*DB, error) {
 	}
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
 	opts.MaxRows = cmp.Or(opts.MaxRows, DefaultMaxRows)
-	db := &DB{name: name, opts: opts, reading: make(chan struct{}, 1)}
+	opts.MaxConcurrent = cmp.Or(opts.MaxConcurrent, DefaultMaxConcurrent)
+	db := &DB{name: name, opts: opts, places: make(chan struct{}, opts.MaxConcurrent), reading: make(chan struct{}, 1)}
 	var err error
 	switch {
 	case strings.HasPrefix(url, "postgres://"), strings.HasPrefix(url, "postgresql://"):
@@ -85,6 +94,10 @@ func Open(name, url string, opts Options) (*DB, error) {
 		err = fault.New(fault.BadProject,
 			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, sqlite:PATH or duckdb:PATH",
 			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、sqlite:路径 或 duckdb:路径")
+	}
+	if _, estimates := db.driver.(estimator); err == nil && opts.MaxCost > 0 && !estimates {
+		db.Close()
+		err = fault.New(fault.BadProject, "%s gives no estimate of cost; remove max_cost", "%s 不提供代价估计；请删去 max_cost", db.dialect.Name)
 	}
 	if err != nil {
 		return nil, db.named(err)
@@ -106,10 +119,15 @@ type Statement struct {
 	sql     string
 	columns []catalog.Column
 	maxRows int
+
+	AnyCost bool // MaxCost does not apply
 }
 
 // SQL returns the text that is run.
 func (s Statement) SQL() string { return s.sql }
+
+// Key is equal for statements that give the same result.
+func (s Statement) Key() string { return fmt.Sprintf("%q %#v %d", s.sql, s.columns, s.maxRows) }
 
 // Prepare prints a for this source. A maxRows of 0 stands for the source's own.
 func (db *DB) Prepare(a policy.Approved, maxRows int) (Statement, error) {
@@ -124,7 +142,11 @@ func (db *DB) Prepare(a policy.Approved, maxRows int) (Statement, error) {
 
 // Query runs s. The columns have the names and types that the binder gave them.
 func (db *DB) Query(ctx context.Context, s Statement) (*table.Table, error) {
-	t, err := db.run(ctx, db.driver.query, s.sql, s.maxRows)
+	how := db.driver.query
+	if db.opts.MaxCost > 0 && !s.AnyCost {
+		how = db.affordable
+	}
+	t, err := db.run(ctx, how, s.sql, s.maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +169,10 @@ func (db *DB) Native(ctx context.Context, sql string) (*table.Table, error) {
 var errTimeLimit = errors.New("time limit")
 
 func (db *DB) run(ctx context.Context, how func(context.Context, string, *collector) error, sql string, maxRows int) (*table.Table, error) {
+	if err := db.admit(ctx); err != nil {
+		return nil, err
+	}
+	defer func() { <-db.places }()
 	rows := &collector{maxRows: maxRows}
 	err := how(ctx, sql, rows)
 	switch {
@@ -155,7 +181,7 @@ func (db *DB) run(ctx context.Context, how func(context.Context, string, *collec
 	case err == nil:
 		return &rows.Table, nil
 	case ctx.Err() != nil:
-		return nil, db.interrupted(ctx)
+		return nil, db.Interrupted(ctx)
 	case errors.Is(err, errTimeLimit):
 		err = fault.New(fault.Timeout,
 			"the query ran past the limit of %s; ask about a shorter period or fewer rows, or raise the source's timeout",
@@ -164,8 +190,8 @@ func (db *DB) run(ctx context.Context, how func(context.Context, string, *collec
 	return nil, db.named(err)
 }
 
-// interrupted explains why ctx has ended.
-func (db *DB) interrupted(ctx context.Context) error {
+// Interrupted explains why ctx has ended.
+func (db *DB) Interrupted(ctx context.Context) error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return db.named(fault.New(fault.Timeout,
 			"time ran out while waiting for the database; try again, or ask about less data", "等待数据库超时；请重试或缩小查询范围").Because(ctx.Err()))

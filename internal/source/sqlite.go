@@ -44,8 +44,9 @@ func openSQLite(url string, opts Options) (driver, error) {
 }
 
 // authorize refuses what a read-only connection could still do: open a file, hold a lock or change a setting.
-func authorize(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
+func authorize(action sqlite.AuthorizerActionCode, name, value, _, _ string) sqlite.AuthorizerReturnCode {
 	switch {
+	case action == sqlite.AuthPragma && name == "query_only" && value == "": // only reads it
 	case action == sqlite.AuthAttach, action == sqlite.AuthTransaction, action == sqlite.AuthSavepoint,
 		action == sqlite.AuthPragma && !slices.Contains([]string{"table_list", "table_xinfo", "index_list", "index_info", "data_version"}, name):
 		return sqlite.AuthorizerDeny
@@ -65,6 +66,10 @@ func (s *sqliteFile) Connect(context.Context) (sqldriver.Conn, error) {
 
 // Driver completes the connector.
 func (s *sqliteFile) Driver() sqldriver.Driver { return &s.engine }
+
+func (s *sqliteFile) guards() guards {
+	return guards{audit: "SELECT query_only, 0 FROM pragma_query_only"}
+}
 
 func (s *sqliteFile) close() { _ = s.db.Close() } // nothing was written
 

@@ -45,7 +45,7 @@ func Postgres(t testing.TB) string {
 }
 
 // DuckDB returns the URL of an empty database in a temporary file. Fill it
-// before a source first reads it: a source does not see later changes.
+// before a source first reads it.
 func DuckDB(t testing.TB) string {
 	t.Helper()
 	url := "duckdb:" + filepath.Join(t.TempDir(), "test.duckdb")
