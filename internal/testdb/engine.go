@@ -21,7 +21,7 @@ type Engine struct {
 var engines []Engine
 
 // add lists an engine. Each engine's file calls it once.
-func add(e Engine) Engine {
+func add(e Engine) Engine { //nolint:unparam // the result lets a declaration call it
 	engines = append(engines, e)
 	return e
 }
