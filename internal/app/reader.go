@@ -19,8 +19,9 @@ type reader struct {
 	user   policy.User
 	source string
 	now    time.Time // what current_date means in a skill; zero means the clock
-	upkeep bool      // as in a request
 	waited time.Duration
+
+	free, upkeep bool // as in a request
 }
 
 func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
@@ -29,7 +30,7 @@ func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
 }
 
 func (r *reader) request(s *ast.Select, maxRows int) query.Request {
-	return query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now, Upkeep: r.upkeep}
+	return query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now, Free: r.free, Upkeep: r.upkeep}
 }
 
 // review returns the reasons to doubt a query.

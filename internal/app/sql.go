@@ -39,7 +39,7 @@ type Finding struct {
 // Run runs a statement as it is written, and notes what is doubtful in it. Every outcome, failure included, is an Answer.
 func (a *App) Run(ctx context.Context, s Statement) *Answer {
 	started, answer := time.Now(), s.newAnswer()
-	r := &reader{door: a.door, user: s.User, source: s.Source, now: s.Now}
+	r := &reader{door: a.door, user: s.User, source: s.Source, now: s.Now, free: true}
 	if err := a.run(ctx, r, s, answer); err != nil {
 		answer = s.Failure(err)
 		if cause := fault.From(err).Cause; cause != nil {

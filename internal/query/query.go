@@ -31,6 +31,7 @@ type Request struct {
 	Select  *ast.Select
 	MaxRows int       // 0 stands for the source's
 	Now     time.Time // what now() and current_date mean; zero stands for the present
+	Free    bool      // Select was written as SQL, not compiled from a skill
 	Upkeep  bool      // wenshu asks for its own needs, so the cache and the cap on cost do not apply
 }
 
@@ -117,7 +118,7 @@ func (d *Door) prepare(ctx context.Context, r Request) (p prepared, err error) {
 		return p, err
 	}
 	start := time.Now()
-	env := bind.Env{Zone: p.db.Zone(), Now: r.Now}
+	env := bind.Env{Zone: p.db.Zone(), Now: r.Now, Free: r.Free}
 	if env.Now.IsZero() {
 		env.Now = start
 	}

@@ -138,6 +138,9 @@ func FuzzDoor(f *testing.F) {
 			return
 		}
 		if _, err = door.Run(t.Context(), r); err == nil {
+			_, err = door.Review(t.Context(), r)
+		}
+		if err == nil {
 			return
 		}
 		for _, bug := range []string{"internal error", "expected types", "no way to compute", "Parser Error", "Binder Error", "Catalog Error", "INTERNAL"} {

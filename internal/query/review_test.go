@@ -45,6 +45,7 @@ func TestReview(t *testing.T) {
 		"": {
 			"select sum(qty), sum(qty * total), max(total), count(orders.id), sum(distinct total), sum(total > 9)" + joined,
 			"select sum(total)" + joined + " and line = 1",
+			"select o, avg(total)" + joined + " group by o",
 			"select line, sum(total)" + joined + " group by line",
 			"select city, sum(total) from orders join shops on shops.id = shop group by city",
 			"select sum(total) from orders where exists (select 1 from items where o = id)",

@@ -68,7 +68,7 @@ func request(t testing.TB, sql string) Request {
 	if err != nil {
 		t.Fatalf("%s: %v", sql, err)
 	}
-	return Request{User: policy.Operator, Source: "db", Select: tree, Now: now}
+	return Request{User: policy.Operator, Source: "db", Select: tree, Now: now, Free: true}
 }
 
 func mustRun(t testing.TB, door *Door, sql string) *Result {

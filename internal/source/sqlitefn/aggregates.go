@@ -18,10 +18,11 @@ type fold interface {
 
 func aggregates() map[string]func() fold {
 	return map[string]func() fold{
-		"exact_sum":   func() fold { return &total{} },
-		"only_row":    func() fold { return &only{} },
-		"median":      func() fold { return &sample{statistic: median} },
-		"stddev_samp": func() fold { return &sample{statistic: deviation} },
+		"exact_sum":       func() fold { return &total{} },
+		"only_row":        func() fold { return &only{} },
+		"median":          func() fold { return &percentile{fraction: 0.5} },
+		"percentile_cont": func() fold { return &percentile{} },
+		"stddev_samp":     func() fold { return &sample{} },
 	}
 }
 
@@ -88,10 +89,8 @@ func (o *only) add(a *arguments, _ int) {
 
 func (o *only) result(*arguments) any { return o.value }
 
-type sample struct {
-	values    []float64
-	statistic func([]float64) any
-}
+// sample gives the standard deviation of its values.
+type sample struct{ values []float64 }
 
 func (s *sample) add(a *arguments, sign int) {
 	switch {
@@ -103,15 +102,26 @@ func (s *sample) add(a *arguments, sign int) {
 	}
 }
 
-func (s *sample) result(*arguments) any { return s.statistic(s.values) }
+func (s *sample) result(*arguments) any { return deviation(s.values) }
 
-func median(values []float64) any {
-	n := len(values)
-	if n == 0 {
+type percentile struct {
+	sample
+	fraction float64
+}
+
+func (p *percentile) add(a *arguments, sign int) {
+	if p.sample.add(a, sign); len(a.values) > 1 {
+		p.fraction = a.float(1)
+	}
+}
+
+func (p *percentile) result(*arguments) any {
+	if len(p.values) == 0 {
 		return nil
 	}
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(n-1)/2] + sorted[n/2]) / 2
+	sorted, at := slices.Sorted(slices.Values(p.values)), p.fraction*float64(len(p.values)-1)
+	low, high := sorted[int(at)], sorted[int(math.Ceil(at))]
+	return low + (high-low)*(at-math.Floor(at))
 }
 
 func deviation(values []float64) any {

@@ -56,7 +56,7 @@ func Register(d *sqlite.Driver, zone *time.Location) {
 	}
 	for name, start := range aggregates() {
 		d.MustRegisterFunction(name, &sqlite.FunctionImpl{
-			NArgs: 1, Deterministic: true,
+			NArgs: -1, Deterministic: true,
 			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return aggregate{start()}, nil },
 		})
 	}

@@ -14,12 +14,14 @@ type Select struct {
 	With []CTE
 	Set  *SetOp
 
-	Distinct bool
-	Items    []Item
-	From     Source // nil if there is none
-	Where    Expr
-	GroupBy  []Expr
-	Having   Expr
+	Distinct   bool
+	DistinctOn []Expr // keeps the first row for each value of these
+	Items      []Item
+	From       Source // nil if there is none
+	Where      Expr
+	GroupBy    []Expr
+	GroupSets  [][]int // of ROLLUP and the like, as indexes into GroupBy; nil for a plain one
+	Having     Expr
 
 	OrderBy []Order
 	Limit   *int64
@@ -103,7 +105,7 @@ type Literal struct {
 // Interval is a constant span that is added to or subtracted from a date.
 type Interval struct {
 	N    int
-	Unit string // year, month, day, hour, minute or second
+	Unit string // year, month, day, hour, minute, second or microsecond
 }
 
 // Call applies an operator or a function, named in lower case.

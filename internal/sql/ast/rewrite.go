@@ -2,7 +2,7 @@ package ast
 
 import "slices"
 
-var aggregates = []string{"count", "sum", "avg", "min", "max", "median", "stddev_samp"}
+var aggregates = []string{"count", "sum", "avg", "min", "max", "median", "percentile_cont", "stddev_samp"}
 
 // IsAggregate reports whether c folds a group of rows into one value.
 func (c *Call) IsAggregate() bool { return c.Over == nil && slices.Contains(aggregates, c.Name) }

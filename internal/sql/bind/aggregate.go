@@ -89,6 +89,15 @@ func statistic(_ *binder, name string, args []*Expr) *Expr {
 	return call(name, table.Float, e)
 }
 
+func percentile(b *binder, name string, args []*Expr) *Expr {
+	p := args[1]
+	if !p.isLiteral(table.Decimal) && !p.isLiteral(table.Int) || p.number().IsNegative() || p.number().GreaterThan(integer(1).number()) {
+		fail(fault.TypeMismatch, "%s needs a constant from 0 to 1", "%s 需要 0 到 1 之间的常量", name)
+	}
+	e := statistic(b, name, args[:1])
+	return call(name, e.Type, e.Args[0], p)
+}
+
 func extreme(_ *binder, name string, args []*Expr) *Expr {
 	e := firm(args[0])
 	if e.Type != duration {

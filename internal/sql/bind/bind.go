@@ -28,6 +28,7 @@ type Env struct {
 	Catalog *catalog.Catalog
 	Zone    *time.Location // in which instants are read; the engine must know it by name
 	Now     time.Time
+	Free    bool // the query is free SQL, in which a key held as text may meet one held as an integer
 }
 
 type binder struct {

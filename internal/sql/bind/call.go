@@ -29,6 +29,7 @@ var scalars = map[string]function{
 	"in": {2, many, (*binder).compare}, "is distinct from": {2, 2, (*binder).compare},
 	"is null":  {1, 1, isNull},
 	"coalesce": {1, many, pick}, "greatest": {1, many, pick}, "least": {1, many, pick}, "nullif": {2, 2, nullIf},
+	opGrouping: {1, 8, grouping},
 
 	"+": {2, 2, addition}, "-": {2, 2, addition}, "*": {2, 2, multiplication}, "/": {2, 2, division}, "%": {2, 2, remainder},
 	"neg": {1, 1, sign}, "abs": {1, 1, sign},
@@ -56,6 +57,7 @@ var scalars = map[string]function{
 var folds = map[string]function{
 	"count": {0, 1, count}, "sum": {1, 1, sum}, "min": {1, 1, extreme}, "max": {1, 1, extreme},
 	"avg": {1, 1, statistic}, "median": {1, 1, statistic}, "stddev_samp": {1, 1, statistic},
+	"percentile_cont": {2, 2, percentile},
 }
 
 // analytics are the functions that need OVER.
@@ -94,6 +96,7 @@ func resolve(c *ast.Call) function {
 		known := slices.Concat(slices.Collect(maps.Keys(scalars)), slices.Collect(maps.Keys(folds)), slices.Collect(maps.Keys(analytics)))
 		panic(fault.New(fault.Unsupported, "%q is not a supported function or operator", "不支持函数或运算符 %q", c.Name).Suggest(c.Name, known))
 	}
+	sorts := c.Name == "median" || c.Name == "percentile_cont"
 	refuse := func(clause string) {
 		fail(fault.Unsupported, "%s is not supported in this call of %s()", "此处的 %[2]s() 不支持 %[1]s", clause, c.Name)
 	}
@@ -102,11 +105,11 @@ func resolve(c *ast.Call) function {
 		fail(fault.Syntax, "%s takes %s arguments, not %d", "%s 需要 %s 个参数，而不是 %d 个", c.Name, f.arity(), len(c.Args))
 	case isAnalytic && c.Over == nil:
 		fail(fault.Syntax, "%s() needs OVER (…)", "%s() 需要 OVER (…)", c.Name)
-	case c.Over != nil && (scalar || c.Name == "median"):
+	case c.Over != nil && (scalar || sorts):
 		refuse("OVER")
 	case c.Filter != nil && !isFold:
 		refuse("FILTER")
-	case c.Distinct && (!isFold || c.Over != nil || c.Name == "median" || len(c.Args) == 0):
+	case c.Distinct && (!isFold || c.Over != nil || sorts || len(c.Args) == 0):
 		refuse("DISTINCT")
 	}
 	return f

@@ -14,6 +14,9 @@ var uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
 // compare binds a comparison or an IN list. Where the meaning allows, it
 // compares a converted column in its stored form, so that an index can serve.
 func (b *binder) compare(op string, args []*Expr) *Expr {
+	if op == "=" {
+		b.matchKeys(args)
+	}
 	k := kind{Type: common(args)}
 	if k.Type == table.Decimal {
 		k.scale = maxScale(args)
@@ -30,6 +33,19 @@ func (b *binder) compare(op string, args []*Expr) *Expr {
 		}
 	}
 	return call(op, table.Bool, stored...)
+}
+
+// matchKeys reads a text column as an integer if it is tested for equality with an integer column.
+// A skill must say so itself, since its joins rely on keys that are unique as they are compared.
+func (b *binder) matchKeys(sides []*Expr) {
+	if !b.Free || len(sides) != 2 {
+		return
+	}
+	for i, e := range sides {
+		if other := sides[1-i]; e.Type == table.Text && e.AsStored().Op == OpColumn && other.Type == table.Int && other.Op == OpColumn {
+			sides[i] = b.convert(e, table.Int)
+		}
+	}
 }
 
 // asStored returns e in the form that column is converted from, or nil if op would then mean something else.

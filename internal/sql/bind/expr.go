@@ -97,6 +97,9 @@ func (b *binder) subquery(s *ast.Subquery) *Expr {
 	for _, q := range selects {
 		values = append(values, q.Items[0])
 	}
+	if s.In != nil {
+		b.matchKeys(values)
+	}
 	kind := align(values)
 	if s.In == nil {
 		e.Op, e.Type, e.scale, e.narrow = "subquery", kind.Type, kind.scale, kind.narrow
@@ -122,7 +125,7 @@ func connect(op string, conditions []*Expr) *Expr {
 
 // span is a constant interval.
 func span(n int, unit string) *Expr {
-	if _, fixed := seconds[unit]; !fixed && unit != "month" && unit != "year" || n < -maxInt32 || n > maxInt32 {
+	if _, fixed := seconds[unit]; !fixed && unit != "month" && unit != "year" && unit != microsecond || n < -maxInt32 || n > maxInt32 {
 		fail(fault.Unsupported, "%d %s is not a supported interval", "不支持时间间隔 %d %s", n, unit)
 	}
 	return &Expr{Op: "interval " + unit, Type: interval, Value: strconv.Itoa(n), unit: unit, size: 1}

@@ -49,7 +49,7 @@ func (b *binder) requireGrouped(q *Query, e *Expr) {
 		return
 	}
 	if e.Op == OpColumn && e.Relation.scope == b.scope {
-		if !determined(e.Relation, q.GroupBy) {
+		if !determined(e.Relation, q) {
 			b.pos = e.Pos
 			fail(fault.Syntax, "column %q must be in GROUP BY or inside an aggregate", "列 %q 必须出现在 GROUP BY 或聚合函数中",
 				qualified(e.Relation.Name, e.Relation.Columns[e.Column].Name))
@@ -61,20 +61,55 @@ func (b *binder) requireGrouped(q *Query, e *Expr) {
 	}
 }
 
-// determined reports whether keys pick out one row of r.
-func determined(r *Relation, keys []*Expr) bool {
+// determined reports whether the keys of q pick out one row of r.
+func determined(r *Relation, q *Query) bool {
 	if r.Table == nil {
 		return false
 	}
 	grouped := map[string]bool{}
-	for _, key := range keys {
+	for _, key := range q.GroupBy {
 		if key.Relation == r && !r.Columns[key.Column].Nullable {
 			grouped[r.Columns[key.Column].Name] = true
+		}
+	}
+	// A column that must equal a key is as good as grouped, and is not NULL.
+	for _, e := range append(equalities(q.Where), joinEqualities(q.From)...) {
+		for _, side := range e.Args {
+			if side.Relation == r && (slices.ContainsFunc(q.GroupBy, e.Args[0].Equal) || slices.ContainsFunc(q.GroupBy, e.Args[1].Equal)) {
+				grouped[r.Columns[side.Column].Name] = true
+			}
 		}
 	}
 	return slices.ContainsFunc(r.Table.Keys(), func(unique []string) bool {
 		return !slices.ContainsFunc(unique, func(column string) bool { return !grouped[column] })
 	})
+}
+
+// equalities returns the parts of a condition that say that two values of one type are equal.
+func equalities(e *Expr) (found []*Expr) {
+	switch {
+	case e == nil:
+	case e.Op == "=" && e.Args[0].Type == e.Args[1].Type:
+		return []*Expr{e}
+	case e.Op == "and":
+		for _, part := range e.Args {
+			found = append(found, equalities(part)...)
+		}
+	}
+	return found
+}
+
+// joinEqualities returns those of the inner joins in source.
+func joinEqualities(source Source) []*Expr {
+	j, ok := source.(*Join)
+	if !ok {
+		return nil
+	}
+	found := append(joinEqualities(j.Left), joinEqualities(j.Right)...)
+	if j.Kind == "INNER" {
+		found = append(found, equalities(j.On)...)
+	}
+	return found
 }
 
 // comparesAsStored reports whether e converts a column whose stored values are

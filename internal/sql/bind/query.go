@@ -13,8 +13,9 @@ import (
 )
 
 // settled binds a query and decides the types of its columns.
-func (b *binder) settled(query *ast.Select) *Query {
-	q := b.query(query)
+func (b *binder) settled(query *ast.Select) *Query { return settle(b.query(query)) }
+
+func settle(q *Query) *Query {
 	selects := q.selects()
 	values := make([]*Expr, len(selects))
 	for i := range q.Columns {
@@ -90,12 +91,20 @@ func (b *binder) query(query *ast.Select) *Query {
 		}
 		s.ctes = append(s.ctes, &CTE{Name: cte.Name, Query: b.inner(cte.Query, cte.Columns)})
 	}
-	q := &Query{With: s.ctes, Limit: query.Limit, Offset: query.Offset}
-	if query.Set != nil {
+	q := &Query{}
+	switch {
+	case query.Set != nil:
 		b.setOp(query, q)
-	} else {
-		b.body(query, q)
+	case query.GroupSets != nil && query.DistinctOn != nil:
+		fail(fault.Unsupported, "DISTINCT ON cannot be combined with ROLLUP, CUBE or GROUPING SETS", "DISTINCT ON 不能与 ROLLUP、CUBE 或 GROUPING SETS 同用")
+	case query.GroupSets != nil:
+		q = b.groupSets(query)
+	default:
+		if b.group(q, b.body(query, q)); query.DistinctOn != nil {
+			q = b.firstOfEach(query.DistinctOn, q)
+		}
 	}
+	q.With, q.Limit, q.Offset = s.ctes, query.Limit, query.Offset
 	b.scope = s.parent
 	b.leave(outer)
 	return q
@@ -117,7 +126,8 @@ func (b *binder) setOp(query *ast.Select, q *Query) {
 	b.orderBy(query.OrderBy, q)
 }
 
-func (b *binder) body(query *ast.Select, q *Query) {
+// body binds the clauses of one SELECT. It returns the keys of GROUP BY, for group to check.
+func (b *binder) body(query *ast.Select, q *Query) []*Expr {
 	q.Distinct = query.Distinct
 	if query.From != nil {
 		q.From, b.scope.fields = b.from(query.From)
@@ -142,7 +152,7 @@ func (b *binder) body(query *ast.Select, q *Query) {
 		q.Having = forbid(want(b.expr(query.Having), table.Bool, "HAVING"), windows, "HAVING")
 	}
 	b.orderBy(query.OrderBy, q)
-	b.group(q, keys)
+	return keys
 }
 
 // filter binds the condition of a WHERE or an ON.
@@ -164,10 +174,7 @@ func forbid(e *Expr, forbidden content, place string) *Expr {
 }
 
 func (b *binder) item(item ast.Item, q *Query) {
-	add := func(name string, e *Expr) {
-		q.Items = append(q.Items, e)
-		q.Columns = append(q.Columns, catalog.Column{Name: cmp.Or(name, "column"+strconv.Itoa(len(q.Items)))})
-	}
+	add := func(name string, e *Expr) { q.add(cmp.Or(name, "column"+strconv.Itoa(len(q.Items)+1)), e) }
 	star, ok := item.Expr.(*ast.Star)
 	if !ok {
 		add(cmp.Or(item.Alias, defaultName(item.Expr)), b.operand(item.Expr))

@@ -16,6 +16,7 @@ type scope struct {
 	fields    []field // empty while FROM is bound, but for a join's own in its ON
 	outputs   *Query  // set once its items are bound: later clauses may use their names
 	filtering bool    // binding a WHERE or an ON
+	grouping  bool    // binding one of several grouping sets
 	escapes   []*Expr // its columns that subqueries have used
 }
 

@@ -13,6 +13,9 @@ import (
 // seconds gives the length of the units that always have the same.
 var seconds = map[string]int{"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
+// microsecond is a unit that moves only constants, as in the end of a period.
+const microsecond = "microsecond"
+
 var truncUnits = []string{"year", "quarter", "month", "week", "day", "hour", "minute", "second"}
 
 func withinDay(unit string) bool { return unit != "day" && seconds[unit] != 0 }
@@ -48,7 +51,11 @@ func (b *binder) shift(op string, x, y *Expr) *Expr {
 // addInterval keeps a date a date, unless the interval is shorter than a day.
 func addInterval(op string, x, by *Expr) *Expr {
 	t := x.Type
-	if withinDay(by.unit) {
+	if by.unit == microsecond && (by.Args != nil || x.Op != OpLiteral) {
+		fail(fault.Unsupported, "an interval under a second can move only a constant; to end a period, use < with the next one's start",
+			"不足一秒的时间间隔只能与常量相加减；表示期间的结束请用 < 加下一期的起点")
+	}
+	if withinDay(by.unit) || by.unit == microsecond {
 		t = table.Timestamp
 	}
 	if by.Args == nil {
@@ -78,6 +85,9 @@ func addInterval(op string, x, by *Expr) *Expr {
 func Add(t time.Time, n int, unit string) time.Time {
 	if length, fixed := seconds[unit]; fixed {
 		return time.Unix(t.Unix()+int64(n)*int64(length), int64(t.Nanosecond())).UTC()
+	}
+	if unit == microsecond {
+		return t.Add(time.Duration(n) * time.Microsecond)
 	}
 	if unit == "year" {
 		n *= 12

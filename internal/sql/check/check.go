@@ -85,7 +85,7 @@ func (c *checker) query(q *bind.Query) {
 	for _, root := range exprs {
 		root.Walk(func(e *bind.Expr) {
 			switch e.Op {
-			case "sum", "avg", "median", "stddev_samp":
+			case "sum", "avg", "median", "percentile_cont", "stddev_samp":
 				c.fanOut(b, e)
 			case "=", "<>", "in":
 				c.values(e)

@@ -33,7 +33,8 @@ func (c *checker) fanOut(b *block, e *bind.Expr) {
 		group = e.Over.PartitionBy
 	}
 	v, of, by := c.inflation(b, values, group)
-	if v == safe {
+	// Repeating the only value of a group moves no average.
+	if v == safe || e.Op != "sum" && c.fix(b, nil, group).hasAll(values) {
 		return
 	}
 	f := Finding{Kind: FanOut, Pos: e.Pos, Definite: v == proven && !conditional && e.Filter == nil}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"wenshu/internal/fault"
@@ -37,11 +38,19 @@ func (c *checker) values(e *bind.Expr) {
 		}
 		f := Finding{Kind: UnknownValue, Pos: e.Pos, Candidates: fault.Nearest(other.Value, held)}
 		f.Text = lang.Textf("%s holds no value %.80q.", "%s 中没有取值 %.80q。", o, other.Value)
-		if f.Definite = len(f.Candidates) > 0; f.Definite {
+		f.Definite = slices.ContainsFunc(f.Candidates, func(near string) bool { return respells(near, other.Value) })
+		if len(f.Candidates) > 0 {
 			f.Text = lang.Textf("%s The nearest: '%.300s'.", "%s最接近的是：'%.300s'。", f.Text, strings.Join(f.Candidates, "', '"))
 		}
 		c.report(f)
 	}
+}
+
+// respells reports whether one text is within the other, apart from case and outer spaces.
+// Texts that are merely alike, as Sunday and Monday are, may well be two values.
+func respells(a, b string) bool {
+	a, b = strings.ToLower(strings.TrimSpace(a)), strings.ToLower(strings.TrimSpace(b))
+	return a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
 }
 
 // list returns all the values of a column; nil if they are too many, none, or cannot be read.

@@ -39,7 +39,8 @@ func DuckDB() *Dialect {
 		"to_char":         "strftime({all})",
 		"to_char:date":    "strftime({all})",
 
-		"median": "median({0}::double){rows}", // of decimals, it would be cut to their scale
+		"median":          "median({0}::double){rows}", // of decimals, it would be cut to their scale
+		"percentile_cont": "quantile_cont({0}::double, {1}){rows}",
 	})
 	return d
 }

@@ -94,7 +94,8 @@ func Postgres() *Dialect {
 	d.define(atom, map[string]string{
 		"count rows": "count(*){rows}",
 		"min:bool":   "bool_and({0}){rows}", "max:bool": "bool_or({0}){rows}",
-		"median": "percentile_cont(0.5) WITHIN GROUP (ORDER BY {0}){rows}",
+		"median":          "percentile_cont(0.5) WITHIN GROUP (ORDER BY {0}){rows}",
+		"percentile_cont": "percentile_cont({1}) WITHIN GROUP (ORDER BY {0}){rows}",
 	})
 	return d
 }

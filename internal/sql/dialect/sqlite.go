@@ -40,6 +40,7 @@ func SQLite() *Dialect {
 	// Numbers.
 	d.each(atom, "$", "exact_$({all})", "round floor ceil")
 	d.each(atom, "$", "$({distinct}to_float({0})){rows}", "avg stddev_samp median")
+	d.each(atom, "$", "$(to_float({0}), {1}){rows}", "percentile_cont")
 	d.define(product, map[string]string{"/": "to_float({0}) / {1}"})
 	d.define(atom, map[string]string{
 		"exact +": "exact_add({all})", "exact -": "exact_sub({all})", "exact *": "exact_mul({all})", "%": "exact_mod({all})",

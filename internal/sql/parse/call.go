@@ -53,6 +53,9 @@ func (c *converter) function(n *node) ast.Expr {
 	if name == "quantile_cont" && len(within) == 1 && len(args) == 1 && isHalf(args[0]) {
 		name, args, within = "median", []ast.Expr{within[0].Expr}, nil
 	}
+	if name == "quantile_cont" && len(within) == 1 && len(args) == 1 && !within[0].Desc {
+		name, args, within = "percentile_cont", []ast.Expr{within[0].Expr, args[0]}, nil
+	}
 	if within != nil {
 		return c.refuse(n, "ORDER BY inside "+name+"()")
 	}
@@ -74,6 +77,8 @@ func (c *converter) lower(n *node, name string, args []ast.Expr) ast.Expr {
 		return args[0]
 	case name == "iif" && len(args) == 3:
 		return &ast.Case{Whens: []ast.When{{If: args[0], Then: args[1]}}, Else: args[2]}
+	case name == "count_if" && len(args) == 1:
+		return &ast.Call{Name: "count", Filter: args[0], Pos: pos}
 	case name == "row":
 		return c.fail(at(pos, fault.New(fault.Unsupported,
 			"a list of values stands where one value is expected", "这里应是一个值，而不是一组值")))

@@ -24,6 +24,7 @@ var operatorNames = map[string]string{
 	"OPERATOR_NOT":                 "not",
 	"OPERATOR_IS_NULL":             "is null",
 	"OPERATOR_IS_NOT_NULL":         "!is null",
+	"GROUPING_FUNCTION":            "grouping",
 	"OPERATOR_COALESCE":            "coalesce",
 }
 

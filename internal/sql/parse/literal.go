@@ -127,6 +127,7 @@ var units = map[string]ast.Interval{
 	"year": {N: 1, Unit: "year"}, "quarter": {N: 3, Unit: "month"}, "month": {N: 1, Unit: "month"},
 	"week": {N: 7, Unit: "day"}, "day": {N: 1, Unit: "day"},
 	"hour": {N: 1, Unit: "hour"}, "minute": {N: 1, Unit: "minute"}, "second": {N: 1, Unit: "second"},
+	"millisecond": {N: 1000, Unit: "microsecond"}, "microsecond": {N: 1, Unit: "microsecond"},
 }
 
 func singular(unit string) string {

@@ -16,20 +16,21 @@ type node struct {
 	Right    *node   `json:"right"`
 
 	// Queries and their modifiers.
-	CTEs      struct{ Map []cte } `json:"cte_map"`
-	Modifiers []*node             `json:"modifiers"`
-	Items     []*node             `json:"select_list"`
-	From      *node               `json:"from_table"`
-	Where     *node               `json:"where_clause"`
-	Groups    []*node             `json:"group_expressions"`
-	GroupSets [][]int             `json:"group_sets"`
-	Handling  string              `json:"aggregate_handling"`
-	Having    *node               `json:"having"`
-	SetOp     string              `json:"setop_type"`
-	SetAll    bool                `json:"setop_all"`
-	Orders    []order             `json:"orders"`
-	Limit     *node               `json:"limit"`
-	Offset    *node               `json:"offset"`
+	CTEs       struct{ Map []cte } `json:"cte_map"`
+	Modifiers  []*node             `json:"modifiers"`
+	Items      []*node             `json:"select_list"`
+	From       *node               `json:"from_table"`
+	Where      *node               `json:"where_clause"`
+	Groups     []*node             `json:"group_expressions"`
+	GroupSets  [][]int             `json:"group_sets"`
+	Handling   string              `json:"aggregate_handling"`
+	Having     *node               `json:"having"`
+	SetOp      string              `json:"setop_type"`
+	SetAll     bool                `json:"setop_all"`
+	DistinctOn []*node             `json:"distinct_on_targets"`
+	Orders     []order             `json:"orders"`
+	Limit      *node               `json:"limit"`
+	Offset     *node               `json:"offset"`
 
 	// Sources.
 	Schema        string     `json:"schema_name"`
@@ -117,7 +118,6 @@ type dataType struct {
 
 // constructs gives the SQL name of DuckDB's fields and node types.
 var constructs = map[string]string{
-	"distinct_on_targets":    "DISTINCT ON",
 	"cte_name":               "WITH RECURSIVE",
 	"values":                 "VALUES",
 	"function":               "a table function",

@@ -13,12 +13,14 @@ import (
 // on with stand-ins, so that its methods need return only nodes.
 type converter struct {
 	text
+	padded       bool // by padGroups
 	depth, nodes int
 	err          *fault.Error
 }
 
 func convert(tokens []token) (*ast.Select, error) {
-	c := converter{text: spell(tokens)}
+	tokens, padded := padGroups(tokens)
+	c := converter{text: spell(tokens), padded: padded}
 	root, err := c.serialize()
 	if err != nil {
 		return nil, err
@@ -88,7 +90,7 @@ func (c *converter) query(n *node) *ast.Select {
 	for _, m := range n.Modifiers {
 		switch m.Type {
 		case "DISTINCT_MODIFIER":
-			q.Distinct = true
+			q.Distinct, q.DistinctOn = m.DistinctOn == nil, c.exprs(m.DistinctOn)
 		case "ORDER_MODIFIER":
 			q.OrderBy = c.orders(m.Orders)
 		case "LIMIT_MODIFIER":
@@ -115,13 +117,11 @@ func (c *converter) body(n *node, q *ast.Select) {
 	}
 	q.From = c.source(n.From)
 	q.Where = c.expr(n.Where)
-	q.GroupBy = c.exprs(n.Groups)
+	keys, sets := c.groups(n)
+	q.GroupBy, q.GroupSets = c.exprs(keys), sets
 	q.Having = c.expr(n.Having)
-	switch {
-	case n.Handling != "STANDARD_HANDLING":
+	if n.Handling != "STANDARD_HANDLING" {
 		c.refuse(n, "GROUP BY ALL")
-	case n.GroupSets != nil && len(n.GroupSets) != 1:
-		c.refuse(n, "GROUP BY ()")
 	}
 }
 

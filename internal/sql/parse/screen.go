@@ -1,12 +1,17 @@
 package parse
 
-import "wenshu/internal/fault"
+import (
+	"slices"
+
+	"wenshu/internal/fault"
+)
 
 // screen refuses what must not reach DuckDB's parser: a second statement,
 // unmatched parentheses, forms that its tree does not tell from others, and
 // those that it expands by copying, which a few hundred bytes can make exponential.
 func screen(tokens []token) error {
 	var open []int
+	listed := []bool{false} // for each level of parentheses, whether its GROUP BY has had a ROLLUP or the like
 	for i, t := range tokens {
 		ahead := func(n int, s string) bool { return i+n < len(tokens) && tokens[i+n].is(s) }
 		switch {
@@ -14,7 +19,7 @@ func screen(tokens []token) error {
 			return at(t.pos, fault.New(fault.Unsupported,
 				"only one statement is allowed; remove what follows the semicolon", "只允许一条语句；请删去分号之后的内容"))
 		case t.is("("):
-			open = append(open, t.pos)
+			open, listed = append(open, t.pos), append(listed, false)
 			if len(open) > maxDepth {
 				return tooComplex()
 			}
@@ -22,9 +27,18 @@ func screen(tokens []token) error {
 			if len(open) == 0 {
 				return syntaxError(t)
 			}
-			open = open[:len(open)-1]
-		case (t.is("rollup") || t.is("cube")) && ahead(1, "("), t.is("grouping") && ahead(1, "sets"):
-			return unsupported(t.pos, "ROLLUP, CUBE or GROUPING SETS")
+			open, listed = open[:len(open)-1], listed[:len(open)]
+		case startsSets(tokens[i:]):
+			if slices.Contains(listed, true) {
+				return unsupported(t.pos, "a second ROLLUP, CUBE or GROUPING SETS in one GROUP BY")
+			}
+			if listed[len(open)] = true; t.is("rollup") && commas(tokens[i+1:]) >= 8 || t.is("cube") && commas(tokens[i+1:]) >= 4 {
+				return unsupported(t.pos, "a ROLLUP of over 8 keys, or a CUBE of over 4,")
+			}
+		case t.is("group") && ahead(1, "by"):
+			listed[len(open)] = false
+		case t.is("with") && ahead(1, "rollup") && !ahead(2, "as"):
+			return at(t.pos, fault.New(fault.Unsupported, "WITH ROLLUP is not supported; write GROUP BY ROLLUP (a, b)", "不支持 WITH ROLLUP；请写成 GROUP BY ROLLUP (a, b)"))
 		case t.is("similar") && ahead(1, "to"):
 			return unsupported(t.pos, "SIMILAR TO")
 		case t.is("window") && ahead(2, "as") && ahead(3, "("):
