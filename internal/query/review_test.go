@@ -37,9 +37,9 @@ func summary(findings []check.Finding) string {
 
 func TestReview(t *testing.T) {
 	const joined = " from orders join items on items.o = orders.id"
-	chain := "with t0 as (select id from orders)"
+	chain := []string{"with t0 as (select id from orders)"}
 	for i := range 30 {
-		chain += fmt.Sprintf(", t%d as (select a.id from t%d a join t%[2]d b on a.id < b.id)", i+1, i)
+		chain = append(chain, fmt.Sprintf("t%d as (select a.id from t%d a join t%[2]d b on a.id < b.id)", i+1, i))
 	}
 	cases := map[string][]string{
 		"": {
@@ -77,7 +77,7 @@ func TestReview(t *testing.T) {
 			"select sum(case when qty = 2 then total end)" + joined,
 			"select sum(total) from orders join (select o, qty from items group by o, qty) i on o = id",
 			"select sum(total) from orders join (select o, rank() over (partition by o order by amount) n from payments) p on o = id and n = 1",
-			chain + " select sum(total) from orders join t30 using (id)",
+			strings.Join(chain, ", ") + " select sum(total) from orders join t30 using (id)",
 		},
 		"no_join_condition!":      {"select 1 from orders, shops", "select 1 from orders join items on o = o join payments p on p.o = id"},
 		"unknown_value! Shanghai": {"select 1 from shops where 'hanghai' = city", "select 1 from (select city c from shops) s where c not in ('Shenzhen', 'Shanghai City')"},

@@ -15,10 +15,10 @@ import (
 func TestConcurrencyLimit(t *testing.T) {
 	db := open(t, testdb.DuckDB(t), Options{MaxConcurrent: 2, Timeout: 50 * time.Millisecond})
 	started, release := make(chan struct{}), make(chan struct{})
-	hold := func(context.Context, string, *collector) error {
+	hold := func(ctx context.Context, _ string, _ *collector) error {
 		started <- struct{}{}
 		<-release
-		return nil
+		return ctx.Err()
 	}
 	var group sync.WaitGroup
 	for range 2 {
