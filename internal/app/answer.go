@@ -58,6 +58,7 @@ type Answer struct {
 	Definitions  []narrate.Definition `json:"definitions,omitempty"`
 	Conditions   []narrate.Condition  `json:"conditions,omitempty"`
 	Freshness    string               `json:"freshness,omitempty"`
+	Scoped       bool                 `json:"scoped,omitempty"` // a row rule limited what was read
 	CachedAt     time.Time            `json:"cached_at,omitzero"`
 	Notes        []string             `json:"notes"`
 	Findings     []Finding            `json:"findings,omitempty"` // the notes on a statement, for programs

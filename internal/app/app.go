@@ -19,6 +19,7 @@ import (
 	"wenshu/internal/project"
 	"wenshu/internal/query"
 	"wenshu/internal/source"
+	"wenshu/internal/sql/policy"
 	"wenshu/internal/store"
 	"wenshu/internal/table"
 )
@@ -40,9 +41,8 @@ type App struct {
 	model func() (*llm.Client, error)
 	agent func() (*agent.Agent, error)
 
-	mu      sync.Mutex
-	views   map[string]*viewSlot // by scope
-	extents sync.Map             // extentKey to extent
+	mu    sync.Mutex
+	views map[string]*viewSlot // by scope
 }
 
 // Options are the choices that a project's files do not make.
@@ -81,6 +81,7 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 		a.sources[s.Name], sources = db, append(sources, db)
 	}
 	a.door = query.New(sources...)
+	a.door.Policy = p.Policy
 	if options.Cache {
 		ttl := map[string]time.Duration{}
 		for _, s := range p.Sources {
@@ -125,13 +126,23 @@ func (a *App) Reference(ctx context.Context, sourceName, sql string) (*table.Tab
 	return db.Native(ctx, sql)
 }
 
-// Samples returns a few of the skills' sample questions.
-func (a *App) Samples() []string {
+// Samples returns a few of the skills' sample questions: for a restricted user, of those that they can ask.
+func (a *App) Samples(ctx context.Context, u policy.User) []string {
 	const most = 6
+	model, fits := a.project.Skills, func(string) bool { return true }
+	if !u.IsAdmin() {
+		v, err := (&turn{App: a, Request: Request{User: u, Progress: func(Stage) {}}}).view(ctx)
+		if err != nil {
+			return nil // the first question will say why
+		}
+		model, fits = v.model, func(text string) bool { return v.linker.Read(text, time.Now(), nil).Query != nil }
+	}
 	var samples []string
-	for _, s := range a.project.Skills.Skills {
+	for _, s := range model.Skills {
 		for _, q := range s.Questions {
-			samples = append(samples, q.Text)
+			if fits(q.Text) {
+				samples = append(samples, q.Text)
+			}
 		}
 	}
 	return samples[:min(len(samples), most)]

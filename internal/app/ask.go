@@ -179,6 +179,9 @@ func (t *turn) run(ctx context.Context) (err error) {
 	if n := len(t.history); n > 0 {
 		last = &link.Turn{Query: t.history[n-1].Query, Focus: t.history[n-1].Focus}
 	}
+	if err := v.refuseHidden(t.Question, t.Now); err != nil {
+		return err
+	}
 	reading := v.linker.Read(t.Question, t.Now, last)
 	if q := reading.Query; q != nil {
 		plan, err := metric.Compile(v.model, t.project.Calendar, t.Now, *q)

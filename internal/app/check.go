@@ -29,7 +29,7 @@ func (a *App) Check(ctx context.Context) Report {
 	var report Report
 	model, values, usable := a.project.Skills, link.Values{}, true
 	for _, s := range a.project.Sources {
-		c := &checker{profiler: a.profiler(policy.Operator, s), report: &report}
+		c := &checker{profiler: a.profiler(policy.Operator, model, s), report: &report}
 		found, err := c.check(ctx)
 		maps.Copy(values, found)
 		if err != nil {
@@ -66,6 +66,9 @@ func (c *checker) check(ctx context.Context) (link.Values, error) {
 	tables, err := c.catalog(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if !c.checkPolicy(tables) {
+		return nil, nil
 	}
 	var broken []*skill.Table
 	for _, t := range c.model.Tables {

@@ -7,7 +7,6 @@ import (
 	"wenshu/internal/fault"
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
-	"wenshu/internal/skill"
 )
 
 // execute runs a plan through the door, and fills the answer from its result.
@@ -43,6 +42,7 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	result := plan.Finish(raw.Table, days)
 	t.answer.SQL, t.memory.Focus = raw.SQL, result.Focus()
 	t.answer.show(result)
+	t.answer.noteScope(raw.Scope, v.caveats(plan)...)
 	t.answer.noteCached(raw.CachedAt, t.project.Calendar.Zone())
 	return nil
 }
@@ -59,11 +59,6 @@ func blameSkill(err error) error {
 // extentTTL is how long the first and last dates of a table are remembered.
 const extentTTL = time.Minute
 
-type extentKey struct {
-	scope string
-	time  *skill.Time
-}
-
 type extent struct {
 	period.Range
 	takenAt time.Time
@@ -73,8 +68,7 @@ type extent struct {
 func (a *App) dataRange(ctx context.Context, r *reader, v *view, plan *metric.Plan) (days period.Range, err error) {
 	defer recoverInto(&err)
 	for _, column := range plan.Times() {
-		key := extentKey{v.scope, column}
-		cached, _ := a.extents.Load(key)
+		cached, _ := v.extents.Load(column)
 		e, _ := cached.(extent)
 		if time.Since(e.takenAt) > extentTTL {
 			rows, err := r.rows(ctx, metric.Extent(v.model, column, a.project.Calendar.Zone()), 0)
@@ -85,7 +79,7 @@ func (a *App) dataRange(ctx context.Context, r *reader, v *view, plan *metric.Pl
 			if last, ok := rows.Rows[0][1].(time.Time); ok {
 				e.Start, e.End = rows.Rows[0][0].(time.Time), column.End(last)
 			}
-			a.extents.Store(key, e)
+			v.extents.Store(column, e)
 		}
 		if days.Start.IsZero() || !e.Start.IsZero() && e.Start.Before(days.Start) {
 			days.Start = e.Start

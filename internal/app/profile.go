@@ -32,8 +32,8 @@ type profiler struct {
 	down  error // the source failed as a whole; nothing more is tried
 }
 
-func (a *App) profiler(u policy.User, s project.Source) *profiler {
-	return &profiler{reader: reader{door: a.door, user: u, source: s.Name, upkeep: true}, app: a, model: a.project.Skills}
+func (a *App) profiler(u policy.User, model *skill.Model, s project.Source) *profiler {
+	return &profiler{reader: reader{door: a.door, user: u, source: s.Name, upkeep: true}, app: a, model: model}
 }
 
 // profile reads the value index, and stores it if there was no problem.

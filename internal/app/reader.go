@@ -51,8 +51,13 @@ func (r *reader) rows(ctx context.Context, s *ast.Select, maxRows int) (*query.R
 	return result, err
 }
 
+// scope returns how the user's roles would limit a query, without running it.
+func (r *reader) scope(ctx context.Context, s *ast.Select) (policy.Scope, error) {
+	return r.door.Scope(ctx, query.Request{User: r.user, Source: r.source, Select: s})
+}
+
 // bind returns why a query does not fit the source, without running it.
 func (r *reader) bind(ctx context.Context, s *ast.Select) error {
-	_, err := r.door.Print(ctx, query.Request{User: r.user, Source: r.source, Select: s})
+	_, err := r.scope(ctx, s)
 	return err
 }

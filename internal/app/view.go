@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"wenshu/internal/fault"
@@ -22,10 +23,12 @@ const profileTTL = 10 * time.Minute
 // view is the project as one user sees it: the skills, and the values that
 // were read through the door as that user.
 type view struct {
-	scope   string
 	model   *skill.Model
 	linker  *link.Linker
-	faults  []sourceFault // of sources that cannot be used now
+	limited map[string]bool // by name, the tables of which the user sees only some rows
+	whole   *link.Linker    // of every skill, to tell when a question needs a hidden one; nil for an administrator
+	extents sync.Map        // *skill.Time to extent
+	faults  []sourceFault   // of sources that cannot be used now
 	expires time.Time
 }
 
@@ -77,10 +80,18 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 	if slot.view != nil && slot.view.faults == nil && time.Now().Before(slot.view.expires) {
 		return slot.view, nil
 	}
-	v := &view{scope: key, model: t.project.Skills, expires: time.Now().Add(profileTTL)}
+	v := &view{model: t.project.Skills, expires: time.Now().Add(profileTTL)}
+	if !t.User.IsAdmin() {
+		if err := t.restrict(ctx, v); err != nil {
+			return nil, err
+		}
+	}
 	values := link.Values{}
 	for _, s := range t.project.Sources {
-		found, takenAt, err := t.values(ctx, s)
+		if v.fault(s.Name) != nil {
+			continue
+		}
+		found, takenAt, err := t.values(ctx, v.model, s)
 		if fault.Is(err, fault.Denied, fault.Cancelled) {
 			return nil, err
 		}
@@ -93,19 +104,23 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 			v.expires = expires
 		}
 	}
+	if !t.User.IsAdmin() {
+		v.whole = link.New(t.project.Skills, t.project.Calendar, values)
+		v.forgetAliases(values)
+	}
 	v.linker, slot.view = link.New(v.model, t.project.Calendar, values), v
 	return v, nil
 }
 
 // values returns a source's value index: the stored one while it is fresh, or else a new one.
-func (t *turn) values(ctx context.Context, s project.Source) (values link.Values, takenAt time.Time, err error) {
+func (t *turn) values(ctx context.Context, model *skill.Model, s project.Source) (values link.Values, takenAt time.Time, err error) {
 	name, version := t.profileKey(t.User, s.Name)
 	data, takenAt, err := t.store.Profile(ctx, name, version)
 	if age := time.Since(takenAt); err == nil && 0 <= age && age < profileTTL && json.Unmarshal(data, &values) == nil {
 		return values, takenAt, nil
 	}
 	t.Progress(Indexing)
-	p := t.profiler(t.User, s)
+	p := t.profiler(t.User, model, s)
 	values, err = p.profile(ctx)
 	t.waited += p.waited
 	if err == nil {
@@ -114,8 +129,8 @@ func (t *turn) values(ctx context.Context, s project.Source) (values link.Values
 	return values, time.Now(), err
 }
 
-// profileKey names a stored profile. Its version changes with any skill, and with the source's URL.
+// profileKey names a stored profile. Its version changes with any skill or role, and with the source's URL.
 func (a *App) profileKey(u policy.User, source string) (name, version string) {
 	i := slices.IndexFunc(a.project.Sources, func(s project.Source) bool { return s.Name == source })
-	return source + "/" + scope(u), digest(a.project.Skills.Digest, a.project.Sources[i].URL)
+	return source + "/" + scope(u), digest(a.project.Skills.Digest, a.project.Policy.Digest, a.project.Sources[i].URL)
 }

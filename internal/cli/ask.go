@@ -13,13 +13,13 @@ import (
 	"wenshu/internal/app"
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
-	"wenshu/internal/sql/policy"
 	"wenshu/internal/yamlfile"
 )
 
 // asker asks the questions of one command.
 type asker struct {
 	*cli
+	identity     identity
 	json, sql    bool
 	now          time.Time
 	conversation string
@@ -40,6 +40,7 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 
 // answerFlags adds the flags of every command that prints an answer.
 func (a *asker) answerFlags(command *cobra.Command) {
+	a.identity.flags(command)
 	flags := command.Flags()
 	flags.BoolVar(&a.json, "json", false, "print the answer as JSON, whatever its status")
 	flags.BoolVar(&a.sql, "sql", false, "also print the query")
@@ -98,7 +99,7 @@ var stages = map[app.Stage]lang.Text{
 
 func (a *asker) request(question string) app.Request {
 	return app.Request{
-		User: policy.Operator, Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang,
+		User: a.identity.user(), Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang,
 		Progress: func(stage app.Stage) { a.status(stages[stage].In(a.lang.Unless(question))) },
 	}
 }

@@ -203,7 +203,7 @@ func TestMistakesInUsage(t *testing.T) {
 	for line, want := range map[string]string{
 		"aks":                         "ask",
 		"ask --now 2026-03-18 销售额":    "2026-03-18T10:00:00+08:00",
-		"ask --role x 销售额":            "--role",
+		"ask --rank x 销售额":            "--rank",
 		"check more":                  "more",
 		"eval":                        "wenshu eval --help",
 		"eval --min-right 75 a.jsonl": "0.75",

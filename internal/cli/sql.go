@@ -9,7 +9,6 @@ import (
 
 	"wenshu/internal/app"
 	"wenshu/internal/sql/parse"
-	"wenshu/internal/sql/policy"
 	"wenshu/internal/terminal"
 	"wenshu/internal/yamlfile"
 )
@@ -23,7 +22,7 @@ func (c *cli) sqlCommand() *cobra.Command {
 		Long:  "Run one SELECT, checked and read-only.\n\nWith -, read it from stdin.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			s := app.Statement{User: policy.Operator, SQL: args[0], Source: source, Now: a.now, Lang: c.lang}
+			s := app.Statement{User: a.identity.user(), SQL: args[0], Source: source, Now: a.now, Lang: c.lang}
 			answer, err := c.runStatement(command.Context(), &s)
 			if err != nil {
 				c.logCause(err)

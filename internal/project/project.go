@@ -18,6 +18,7 @@ import (
 	"wenshu/internal/llm"
 	"wenshu/internal/period"
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/policy"
 	"wenshu/internal/yamlfile"
 )
 
@@ -28,6 +29,9 @@ type Config struct {
 	Sources  map[string]SourceConfig `yaml:"sources" json:"sources" jsonschema:"Databases, by the name that skills use."`
 	Model    llm.Config              `yaml:"model" json:"model,omitzero" jsonschema:"An OpenAI-compatible endpoint. LLM_BASE_URL, LLM_API_KEY and LLM_DEFAULT_MODEL fill what is left out."`
 	Calendar period.Config           `yaml:"calendar" json:"calendar,omitzero" jsonschema:"The company's conventions about time."`
+
+	Roles map[string]RoleConfig `yaml:"roles" json:"roles,omitempty" jsonschema:"What each role may read. The role admin is built in."`
+	Masks map[string]string     `yaml:"masks" json:"masks,omitempty" jsonschema:"For table.column, the expression that everyone reads in its place, admin included."`
 }
 
 // SourceConfig is one database.
@@ -56,6 +60,7 @@ type Project struct {
 	ModelPlace fault.Place
 	Calendar   *period.Calendar
 	Skills     *skill.Model
+	Policy     *policy.Policy
 }
 
 // Env looks up a variable, as [os.LookupEnv] does.
@@ -89,6 +94,9 @@ func Load(dir string, env Env) (*Project, fault.Problems) {
 	var problems fault.Problems
 	if names != nil {
 		p.Skills, problems = skill.Load(dir, names)
+	}
+	if p.Skills != nil {
+		p.Policy = readPolicy(config, root, p.Skills, &problems)
 	}
 	if problems = append(r.Problems, problems...); problems != nil {
 		return nil, problems

@@ -20,6 +20,7 @@ import (
 
 // Door runs queries on a project's sources. It is safe for concurrent use.
 type Door struct {
+	Policy  *policy.Policy // set it before the first query; with none, only admin may read
 	sources map[string]*source.DB
 	cache   *cache // nil if there is none
 }
@@ -39,6 +40,7 @@ type Request struct {
 type Result struct {
 	*table.Table
 	SQL      string
+	Scope    policy.Scope
 	Elapsed  time.Duration // spent waiting on the database
 	CachedAt time.Time     // when the rows were read, if that was for an earlier request
 }
@@ -77,15 +79,21 @@ func (d *Door) Run(ctx context.Context, r Request) (*Result, error) {
 		rows, err = p.db.Query(ctx, p.statement)
 	}
 	if err != nil {
-		return nil, err
+		return nil, p.approved.Scope.Scrub(err)
 	}
-	return &Result{Table: rows, CachedAt: cachedAt, SQL: p.statement.SQL(), Elapsed: p.waited + time.Since(start)}, nil
+	return &Result{Table: rows, CachedAt: cachedAt, SQL: p.statement.SQL(), Scope: p.approved.Scope, Elapsed: p.waited + time.Since(start)}, nil
 }
 
 // Print returns the SQL that Run would run.
 func (d *Door) Print(ctx context.Context, r Request) (string, error) {
 	p, err := d.prepare(ctx, r)
 	return p.statement.SQL(), err
+}
+
+// Scope returns how the policy would limit what Run reads.
+func (d *Door) Scope(ctx context.Context, r Request) (policy.Scope, error) {
+	p, err := d.prepare(ctx, r)
+	return p.approved.Scope, err
 }
 
 // Catalog returns all the tables of a source, whoever may see them.
@@ -126,7 +134,7 @@ func (d *Door) prepare(ctx context.Context, r Request) (p prepared, err error) {
 		return p, err
 	}
 	p.waited = time.Since(start)
-	if p.approved, err = policy.Authorize(r.User, r.Select, env); err != nil {
+	if p.approved, err = d.Policy.Authorize(r.User, r.Source, r.Select, env); err != nil {
 		return p, err
 	}
 	p.statement, err = p.db.Prepare(p.approved, r.MaxRows)

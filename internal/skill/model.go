@@ -86,6 +86,7 @@ func (n *Names) Words() []string {
 type Table struct {
 	Name    string
 	Source  string
+	Skill   *Skill
 	From    ast.Source // aliased as Name
 	Key     []ast.Expr
 	Time    *Time       // nil if rows have no time

@@ -25,7 +25,7 @@ func (l *loader) declareTables(f *file, sources []string) {
 			l.Addf(at.Place, "table %q is already declared at %s; use it from there, or give this one another name", "表 %q 已在 %s 声明；请直接使用，或另取名称", name, first.Place)
 			continue
 		}
-		t := &Table{Name: name, Source: f.Source, From: l.from(name, spec, at), Grain: period.Unit(spec.Grain), Cascade: spec.Cascade != nil && *spec.Cascade, Place: at.Place}
+		t := &Table{Name: name, Source: f.Source, Skill: f.skill, From: l.from(name, spec, at), Grain: period.Unit(spec.Grain), Cascade: spec.Cascade != nil && *spec.Cascade, Place: at.Place}
 		l.oneOf(at, "grain", spec.Grain, "day", "week", "month", "quarter", "year", "fiscal_quarter", "fiscal_year")
 		for column, format := range spec.Dates {
 			l.oneOf(at.Get("dates"), column, strings.ToLower(format), slices.Sorted(maps.Keys(dateFormats))...)
@@ -43,7 +43,7 @@ func (l *loader) from(name string, spec tableSpec, at yamlfile.Node) ast.Source 
 		if spec.Table != "" {
 			l.Addf(at.At("sql"), "give `table` or `sql`, not both", "`table` 和 `sql` 只能二选一")
 		}
-		return &ast.Derived{Query: query, Alias: name}
+		return &ast.Derived{Query: query, Alias: name, Defined: name}
 	}
 	from := &ast.Table{Name: spec.Table, Alias: name}
 	if spec.Table == "" {

@@ -70,6 +70,7 @@ type Derived struct {
 	Query   *Select
 	Alias   string
 	Columns []string // new names for the first columns
+	Defined string   // the name of the skill's table that this is; the parser never sets it
 }
 
 // Join joins two sources, by On or by Using.

@@ -29,6 +29,9 @@ type Env struct {
 	Zone    *time.Location // in which instants are read; the engine must know it by name
 	Now     time.Time
 	Free    bool // the query is free SQL, in which a key held as text may meet one held as an integer
+
+	Guard     Guard                               // nil reads every table as it is stored
+	Attribute func(name string) (ast.Expr, error) // the value of user.name; set only for a policy's own rules
 }
 
 type binder struct {
@@ -40,7 +43,16 @@ type binder struct {
 }
 
 // Bind resolves and types query. Its errors are faults.
-func Bind(query *ast.Select, env Env) (statement *Statement, err error) {
+func Bind(query *ast.Select, env Env) (*Statement, error) {
+	return run(env, func(b *binder) *Query {
+		q := b.settled(query)
+		requireReadable(q)
+		requireNarrowRows(q)
+		return q
+	})
+}
+
+func run(env Env, bind func(*binder) *Query) (statement *Statement, err error) {
 	b := binder{Env: env}
 	defer func() {
 		switch failure := recover().(type) {
@@ -51,9 +63,7 @@ func Bind(query *ast.Select, env Env) (statement *Statement, err error) {
 			panic(failure)
 		}
 	}()
-	q := b.settled(query)
-	requireReadable(q)
-	requireNarrowRows(q)
+	q := bind(&b)
 	return &Statement{Query: q, Tables: b.tables}, nil
 }
 

@@ -20,8 +20,7 @@ func (b *binder) from(source ast.Source) (bound Source, fields []field) {
 		b.pos = s.Pos
 		r = b.table(s)
 	case *ast.Derived:
-		q := b.inner(s.Query, s.Columns)
-		r = &Relation{Query: q, Name: s.Alias, Columns: q.Columns}
+		r = b.derived(s)
 	}
 	b.leave(outer)
 	if r == nil {
@@ -47,7 +46,7 @@ func (b *binder) table(t *ast.Table) *Relation {
 		panic(fault.From(err))
 	}
 	b.tables = append(b.tables, found)
-	return &Relation{Table: found, Name: name, Columns: found.Columns}
+	return b.stored(found, name)
 }
 
 // inner binds the query of a CTE or a derived table, and renames its first columns.

@@ -63,6 +63,9 @@ func lookup(fields []field, name string) (field, bool) {
 }
 
 func (b *binder) column(c *ast.Column) *Expr {
+	if c.Table == attributes && b.Attribute != nil {
+		return b.attribute(c.Name)
+	}
 	var known []field
 	for s := b.scope; s != nil; s = s.parent {
 		fields := visible(s.fields, c.Table)

@@ -61,6 +61,7 @@ type Relation struct {
 	Table *catalog.Table
 	CTE   *CTE
 	Query *Query
+	Scan  *Scan // read in place of Table, if a policy restricts that
 
 	Name    string // what the author calls it; may be empty
 	Columns []catalog.Column

@@ -64,6 +64,8 @@ func (p *printer) columnNames(q *bind.Query) []string {
 
 func (p *printer) columnName(column *bind.Expr) string {
 	switch r := column.Relation; {
+	case r.Scan != nil:
+		return p.scanColumn(r.Scan, r.Columns[column.Column].Name)
 	case r.CTE != nil:
 		return p.columnNames(r.CTE.Query)[column.Column]
 	case r.Query != nil:

@@ -40,6 +40,9 @@ func Postgres() *Dialect {
 		"subquery": "{query}", "exists": "EXISTS {query}",
 	})
 
+	// No condition can be moved under a LIMIT, even one that is never reached.
+	d.define(atom, map[string]string{fence: "LIMIT 9223372036854775807"})
+
 	// Conditions.
 	d.define(negation, map[string]string{"not": "NOT {0}"})
 	d.each(comparison, "$", "{0} $ {1}", "= <> < <= > >=")

@@ -233,6 +233,8 @@ func (p *printer) source(source bind.Source) {
 func (p *printer) relation(r *bind.Relation) {
 	var path []string
 	switch {
+	case r.Scan != nil:
+		p.scan(r.Scan)
 	case r.Table != nil:
 		path = r.Table.Path
 	case r.CTE != nil:

@@ -1,0 +1,145 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"wenshu/internal/table"
+)
+
+// An engine may test a query's own conditions before a policy's. If one of them
+// fails on a hidden row, the error tells that the row exists. A fence prevents
+// that, but also keeps the engine from its indexes, so it is used only where
+// something can fail. Whatever is not known to be harmless counts as able to.
+
+// harmless is the primitives that give a result for every value.
+var harmless = []string{
+	OpColumn, opNull, OpCase, "and", "or", "not", "=", "<>", "<", "<=", ">", ">=", "in", "is null", "is distinct from",
+	"coalesce", "nullif", "exists", "in query", "to text", "from bool", opWallClock,
+	"count", "count rows", "sum", "avg", "min", "max", "row_number", "rank", "dense_rank",
+}
+
+// canFail reports whether a statement could fail on a row that a scan hides, given
+// its queries, the outermost first, and the columns that they use of each relation.
+func canFail(queries []*Query, used map[*Relation][]int) (found bool) {
+	early := early(queries)
+	for _, q := range queries {
+		exprs, known := early[q]
+		if !known {
+			exprs = q.exprs()
+		}
+		for _, r := range relations(q.From) {
+			if r.Scan != nil {
+				exprs = append(exprs, r.Scan.project(used[r]).Items...)
+			}
+		}
+		for _, e := range exprs {
+			e.Walk(func(e *Expr) { found = found || e.canFail() })
+		}
+	}
+	return found
+}
+
+func (e *Expr) canFail() bool {
+	switch e.Op {
+	case OpLiteral: // an engine may widen the numbers that meet it, until they overflow
+		return e.Type.Numeric() && (len(e.Value) > 19 || e.scale > 6)
+	case "to date", "to timestamp":
+		return e.Args[0].Type == table.Text || e.stored != nil
+	case "to int", "to float", "to decimal", "to bool": // NULL is given a type this way
+		return e.Args[0].Op != opNull
+	case "subquery": // fails on a second row
+		return e.Query.Set != nil || !e.Query.Aggregated || len(e.Query.GroupBy) > 0
+	case "+ interval", "- interval", "+ days", "- days": // a stored date, moved as far as a comparison of periods moves it
+		date, by := e.Args[0], e.Args[1].Value
+		for date.Op == "to date" || date.Op == "to timestamp" || date.Op == opWallClock {
+			date = date.Args[0]
+		}
+		return date.Op != OpColumn || date.Relation.Table == nil || by == "" || len(by) > 3
+	}
+	return !slices.Contains(harmless, e.Op) && !strings.HasPrefix(e.Op, "trunc ") && !strings.HasPrefix(e.Op, "interval ")
+}
+
+// early returns, for the queries at the top of a statement, only those expressions that an engine
+// could compute before the rows are grouped. By the time of the others, hidden rows are gone.
+func early(queries []*Query) map[*Query][]*Expr {
+	mentions, found := map[*Query]int{}, map[*Query][]*Expr{}
+	for _, q := range queries {
+		for _, r := range relations(q.From) {
+			mentions[r.Definition()]++
+		}
+	}
+	var grouped func(*Query) bool // reports whether each row of a query is a group
+	grouped = func(q *Query) bool {
+		all := true
+		for _, s := range q.selects() {
+			r, single := s.From.(*Relation)
+			// A filter on a key may be moved under the grouping, with all that it uses.
+			if single && r.Definition() != nil && mentions[r.Definition()] == 1 && s.Where.keyless() && s.Having.keyless() && grouped(r.Definition()) {
+				found[s] = nil
+			} else if s.Aggregated {
+				found[s] = s.ungrouped()
+			} else {
+				all = false
+			}
+		}
+		return all
+	}
+	grouped(queries[0])
+	return found
+}
+
+// ungrouped returns the expressions of an aggregated query that may be computed on single rows.
+func (q *Query) ungrouped() []*Expr {
+	rows := Query{From: q.From, Where: q.Where, GroupBy: q.GroupBy}
+	if !q.Having.keyless() {
+		rows.Having = q.Having
+	}
+	list := rows.exprs()
+	for _, e := range q.exprs() {
+		e.Walk(func(e *Expr) {
+			if e.aggregate {
+				list = append(list, e.children()...)
+			}
+		})
+	}
+	return list
+}
+
+// keyless reports whether e, which may be nil, reads only constants and the results of aggregates and windows.
+func (e *Expr) keyless() bool {
+	switch {
+	case e == nil || e.aggregate || e.Over != nil:
+		return true
+	case e.Op == OpColumn:
+		q := e.Relation.Definition()
+		return q != nil && q.Set == nil && q.Items[e.Column].keyless()
+	}
+	return e.Query == nil && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !arg.keyless() })
+}
+
+// fenced returns the scan of r behind a fence, with a copy of each part of the outer condition
+// that compares one of its columns with constants, so that an index can still serve.
+// Such a part rejects NULL, so the copy changes no result even under an outer join.
+func (r *Relation) fenced(outer *Expr) *Scan {
+	parts := conjuncts(r.Scan.Where)
+	for _, e := range conjuncts(outer) {
+		if column := e.tested(); column != nil && column.Relation == r && !r.Scan.Masked[column.Column] {
+			copied := *e
+			copied.Args = append([]*Expr{r.Scan.Items[column.Column]}, e.Args[1:]...)
+			parts = append(parts, &copied)
+		}
+	}
+	s := r.Scan.where(parts)
+	s.Fenced = true
+	return s
+}
+
+// tested returns the column that e harmlessly compares with constants, if that is all that it does.
+func (e *Expr) tested() *Expr {
+	if !slices.Contains([]string{"=", "<>", "<", "<=", ">", ">=", "in"}, e.Op) || e.Args[0].Op != OpColumn ||
+		slices.ContainsFunc(e.Args[1:], func(arg *Expr) bool { return !arg.constant() || arg.canFail() }) {
+		return nil
+	}
+	return e.Args[0]
+}
