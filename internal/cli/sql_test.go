@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -53,6 +54,25 @@ func TestSQLNotes(t *testing.T) {
 	holds(t, run(t, p, "", "sql", sql).out, `Note: stores.city holds no value "上海市". The nearest: '上海'.`)
 }
 
+func TestSQLNotesKnowOnlyPermittedRows(t *testing.T) {
+	p := shop(t)
+	p.Edit("wenshu.yaml", "calendar:", "roles:\n  local: {skills: sales, rows: {stores: region = user.region}}\ncalendar:")
+	for sql, want := range map[string]string{
+		"select 1 from stores where name = '外滩店'":                     "unknown_value []",
+		"select 1 from stores where name = '西湖'":                      "unknown_value []",
+		"select 1 from stores where name = '天河'":                      "unknown_value [天河店]",
+		"select sum(a.id) from stores a join stores b using (region)": "", // only the hidden region has two
+	} {
+		got := ""
+		for _, f := range query(t, p, sql, "--role=local", "--attr=region=华南").Findings {
+			got += fmt.Sprint(f.Kind, " ", f.Candidates)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", sql, got, want)
+		}
+	}
+}
+
 func TestSQLErrors(t *testing.T) {
 	p := shop(t)
 	for _, c := range []struct {
@@ -79,7 +99,7 @@ func TestSQLErrors(t *testing.T) {
 }
 
 func TestOnlyASelectGetsThrough(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, url string) {
+	refusesAll := func(t *testing.T, url string) {
 		p := apptest.Shop(t, url)
 		file, made := p.Write("marker.csv", "a\nMARKER\n"), filepath.Join(p.Dir, "made.csv")
 		doubled := "select name from stores"
@@ -113,7 +133,9 @@ func TestOnlyASelectGetsThrough(t *testing.T) {
 		if _, err := os.Stat(made); err == nil {
 			t.Error("a file was written")
 		}
-	})
+	}
+	testdb.Each(t, refusesAll)
+	t.Run("sqlite", func(t *testing.T) { refusesAll(t, testdb.SQLite(t)) })
 }
 
 func TestSQLByteLimits(t *testing.T) {
