@@ -150,6 +150,12 @@ func TestHiddenDataChangesNothing(t *testing.T) {
 		if answered < total*9/10 {
 			t.Errorf("only %d of %d queries ran", answered, len(statements))
 		}
+		for _, region := range []string{`x' OR 'a' = 'a`, `\' OR 1 = 1 -- `, `华东\`, "0", "%"} {
+			answer := one.Run(t.Context(), app.Statement{User: as("region_manager", "region="+region), SQL: "select count(*) from stores"})
+			if told(answer) != "[[0]]" {
+				t.Errorf("with the region %s: %s", region, told(answer))
+			}
+		}
 		for _, question := range questions {
 			if !compare(question, func(a *app.App, u policy.User) *app.Answer {
 				return a.Ask(t.Context(), app.Request{User: u, Question: question, Now: apptest.Now})

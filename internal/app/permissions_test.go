@@ -45,8 +45,8 @@ const depotSQL = `
 	INSERT INTO ledger VALUES (1, 1), (1, 2), (3, 4);
 	CREATE TABLE keepers (login text, zone text);
 	INSERT INTO keepers VALUES ('ann', 'n'), ('ann', 's');
-	CREATE TABLE "it's" (zone text);
-	INSERT INTO "it's" VALUES ('n'), ('s');`
+	CREATE TABLE "it's\" (zone text);
+	INSERT INTO "it's\" VALUES ('n'), ('s');`
 
 const depotModel = `
 tables:
@@ -57,7 +57,7 @@ tables:
   legs: {joins: {trips: {columns: [trip, origin], to: [id, src]}}}
   costs: {sql: 'select site, sum(cost) as cost from ledger group by site', joins: {origins: site}}
   dearest: {sql: 'select max(fee) as fee from trips'}
-  quoted: {table: "it's"}
+  quoted: {table: 'it''s\'}
 dimensions:
   origin: {sql: origins.name}
   place: {sql: [destinations.name, trips.driver]}
@@ -108,7 +108,7 @@ func TestRoles(t *testing.T) {
 			{north, "select id from sites order by id", "[[1] [2]]"},
 			{north, "select id from trips", "[[1]]"},
 			{north, "select km from legs", "[[5]]"},
-			{north, `select * from "it's"`, "[[n]]"},
+			{north, `select * from "it's\"`, "[[n]]"},
 			{north, "fees", "[[10]]"},
 			// It holds inside a table that a query defines, and on the rows of one.
 			{north, "record", "[[10]]"},
@@ -131,6 +131,8 @@ func TestRoles(t *testing.T) {
 			{as("zonal"), "select 1", denied},
 			{as("zonal"), "fees", denied},
 			{as("zonal nobody", "zone=n"), "select 1", denied},
+			// The database's own words are withheld.
+			{north, "select cast(name as int) from sites", "failed query_failed: the database could not run the query, and its message is withheld"},
 			// Roles add tables and rows, and their restrictions on columns add up.
 			{as("zonal driver", "zone=n", "login=bob"), "select id from trips order by id", "[[1] [2] [4]]"},
 			{as("zonal driver", "zone=n", "login=bob"), "select count(*) from sites", "[[2]]"},
@@ -269,6 +271,45 @@ func TestOnlyAQueryThatCanFailIsFenced(t *testing.T) {
 		printed := a.Run(t.Context(), app.Statement{User: manager, SQL: sql}).SQL
 		if fenced := strings.Contains(printed, "LIMIT 9223372036854775807"); printed == "" || fenced != want || fenced != (strings.Count(printed, "order_time >=") == 2) {
 			t.Errorf("%s\n%s", sql, printed)
+		}
+	}
+}
+
+func TestTheCacheKeepsUsersApart(t *testing.T) {
+	p := depot(t, testdb.DuckDB(t))
+	loaded, _ := project.Load(p.Dir, p.Env)
+	a, err := app.Open(t.Context(), loaded, app.Options{Cache: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	for _, again := range []bool{false, true} {
+		for want, u := range map[string]policy.User{"[[310]]": policy.Operator, "[[10]]": as("zonal", "zone=n"), "[[80]]": as("zonal", "zone=s")} {
+			answer := a.Ask(t.Context(), app.Request{User: u, Question: "fees"})
+			if told(answer) != want || answer.CachedAt.IsZero() == again || answer.Scoped == u.IsAdmin() {
+				t.Errorf("%v: %+v", u, answer)
+			}
+		}
+	}
+}
+
+func TestAHiddenTableChangesNoMeaning(t *testing.T) {
+	p := depot(t, testdb.DuckDB(t))
+	p.Write(apptest.Model, `
+tables:
+  sites: {key: id, filter: live, cascade: true}
+  ledger: {joins: {sites: site}}
+  keepers: {key: login}
+  trips: {key: id, joins: {keepers: driver}}
+dimensions: {zone: {sql: keepers.zone, index: false}}
+metrics:
+  costs: {table: ledger, sql: sum(cost)}
+  fees: {table: trips, sql: sum(fee)}`)
+	p.Write("wenshu.yaml", "sources: {shop: {url: '${SHOP_URL}'}}\nroles: {r: {skills: sales, hide: [sites, keepers]}}")
+	a := p.Open()
+	for question, want := range map[string]string{"fees": "[[310]]", "fees by zone": "denied", "costs": "denied"} {
+		if got := told(a.Ask(t.Context(), app.Request{User: as("r"), Question: question})); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: %s", question, got)
 		}
 	}
 }

@@ -80,49 +80,55 @@ func (r *restriction) reads(from *Table, e ast.Expr, exact bool) bool {
 }
 
 func (r *restriction) keepTables() {
+	kept := slices.DeleteFunc(slices.Clone(r.whole.Tables), func(t *Table) bool { return !r.Access.Table(t) })
+	for {
+		i := slices.IndexFunc(kept, func(t *Table) bool { return t.changes(kept) })
+		if i < 0 {
+			break
+		}
+		kept = slices.Delete(kept, i, i+1)
+	}
 	for _, t := range r.whole.Tables {
-		// Without a table whose filter cascades, t would have rows that do not exist.
-		cut := slices.ContainsFunc(t.Reached(), func(to *Table) bool {
-			return (to == t || to.Cascade && to.Filter != nil) && !r.open(t, to)
-		})
-		if cut {
+		if !slices.Contains(kept, t) {
 			r.secret = append(r.secret, t.Name)
 			continue
 		}
-		kept := *t
-		kept.Skill, kept.Joins, kept.Details, kept.paths = r.skills[t.Skill], nil, nil, map[*Table][]*Join{}
-		r.Tables, r.tables[t.Name] = append(r.Tables, &kept), &kept
+		c := *t
+		c.Skill, c.Joins, c.Details = r.skills[t.Skill], nil, nil
+		r.Tables, r.tables[t.Name] = append(r.Tables, &c), &c
 	}
-	joins := map[*Join]*Join{}
 	for _, t := range r.Tables {
 		for _, j := range r.whole.tables[t.Name].Joins {
-			if kept := *j; r.tables[j.To.Name] != nil {
-				kept.From, kept.To = t, r.tables[j.To.Name]
-				joins[j], t.Joins = &kept, append(t.Joins, &kept)
+			if c := *j; r.tables[j.To.Name] != nil {
+				c.From, c.To = t, r.tables[j.To.Name]
+				t.Joins = append(t.Joins, &c)
 			}
 		}
 	}
 	for _, t := range r.Tables {
-		for to, path := range r.whole.tables[t.Name].paths {
-			var kept []*Join
-			for _, j := range path {
-				kept = append(kept, joins[j])
-			}
-			if !slices.Contains(kept, nil) {
-				t.paths[r.tables[to.Name]] = kept
-			}
-		}
-	}
-	for _, t := range r.Tables {
+		(&loader{Model: r.Model}).findPaths(t)
 		if t.Time = r.time(t, t.Time); t.Time != nil && t.Time.Table != t {
 			t.Time.Table.Details = append(t.Time.Table.Details, t)
 		}
 	}
 }
 
-// open reports whether every table on the way from one to another is readable.
-func (r *restriction) open(from, to *Table) bool {
-	return r.Access.Table(from) && !slices.ContainsFunc(from.paths[to], func(j *Join) bool { return !r.Access.Table(j.To) })
+// changes reports whether t would mean something else with only the kept tables:
+// a filter that cascades to it would be lost, or a longer path would replace one of its own.
+func (t *Table) changes(kept []*Table) bool {
+	reached := []*Table{t}
+	for i := 0; i < len(reached); i++ {
+		for _, j := range reached[i].Joins {
+			if slices.Contains(kept, j.To) && !slices.Contains(reached, j.To) {
+				reached = append(reached, j.To)
+			}
+		}
+	}
+	return slices.ContainsFunc(t.Reached(), func(to *Table) bool {
+		path, _ := t.Path(to)
+		broken := slices.ContainsFunc(path, func(j *Join) bool { return !slices.Contains(kept, j.To) })
+		return broken && (to.Cascade && to.Filter != nil || slices.Contains(reached, to))
+	})
 }
 
 // time returns a time column of the rows of from, or nil if it cannot be used.
