@@ -13,7 +13,7 @@ import (
 )
 
 // backtickEngines are those whose scripts and quoting differ from PostgreSQL's in the same ways.
-var backtickEngines = map[string]func(testing.TB) string{"sqlite": testdb.SQLite}
+var backtickEngines = map[string]func(testing.TB) string{"sqlite": testdb.SQLite, "mysql": testdb.MySQL, "mariadb": testdb.MariaDB}
 
 // FuzzEscaper sends text through each real engine, as a value and as a name.
 func FuzzEscaper(f *testing.F) {

@@ -52,6 +52,10 @@ var grammar = map[string][2][]string{
 			"(<exact> not in (select amount * 0.1 from paid_orders))",
 		},
 	},
+	"<window>": {{
+		"", "order by status desc", "order by qty", "partition by store_id", "partition by store_id order by id desc",
+		"partition by status", "partition by id % 2", "partition by store_id, status", "order by store_id desc, qty",
+	}},
 	"<unit>": {{"year", "quarter", "month", "week", "day", "hour", "minute", "second"}},
 }
 
@@ -63,6 +67,7 @@ var (
 		"select <time>, coalesce(sum(<exact>) filter (where <bool>), sum(qty * <exact>)) from orders group by 1 order by 1",
 		"select sum(<exact>) from orders union all select <exact> from orders union all select null order by 1",
 		"select sum(<exact>) over (partition by <bool> order by id), lag(<exact>, 1, <exact>) over (order by id) from orders order by id",
+		"select sum(id) over (<window>), sum(id) over (<window>), sum(id) over (<window>), min(<exact>) over (<window>), rank() over (<window>) from orders order by id",
 	}
 )
 

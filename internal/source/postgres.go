@@ -143,27 +143,13 @@ func (p *postgres) transact(ctx context.Context, conn *pgconn.PgConn, sql string
 // unreachable explains a failure to connect. Of the URL it names only the address, the user and the database.
 func (p *postgres) unreachable(err error) error {
 	config := p.pool.Config().ConnConfig
-	address := net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))
-	explain := func(en, zh string, args ...any) error {
-		return fault.New(fault.Unreachable, en, zh, args...).Because(err)
+	failure := connectFailure{
+		engine: "PostgreSQL", tlsOption: "sslmode", user: config.User, database: config.Database,
+		address:  net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))),
+		insecure: strings.Contains(err.Error(), "tls error") && !strings.Contains(err.Error(), "failed to receive"),
 	}
-	refusal, isRefusal := errors.AsType[*pgconn.PgError](err)
-	_, unknownHost := errors.AsType[*net.DNSError](err)
-	switch {
-	case isRefusal && refusal.Code == "28P01":
-		return explain("%s refused the password of user %q; correct the user and password in the URL",
-			"%s 拒绝了用户 %q 的密码；请更正 URL 中的用户名和密码", address, config.User)
-	case isRefusal && refusal.Code == "3D000":
-		return explain("%s has no database %q; correct its name in the URL", "%s 上没有数据库 %q；请更正 URL 中的库名", address, config.Database)
-	case isRefusal:
-		return explain("%s refused the connection: %.200q; check the URL and the server's rules for this user",
-			"%s 拒绝了连接：%.200q；请检查 URL 以及服务器对该用户的设置", address, refusal.Message)
-	case unknownHost:
-		return explain("the host %q cannot be found; correct it in the URL", "找不到主机 %q；请更正 URL", config.Host)
-	case strings.Contains(err.Error(), "tls error") && !strings.Contains(err.Error(), "failed to receive"):
-		return explain("no secure connection to %s could be made; check sslmode and the certificates in the URL",
-			"无法与 %s 建立安全连接；请检查 URL 中的 sslmode 和证书", address)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		failure.refusal, failure.badPassword, failure.noDatabase = refusal.Message, refusal.Code == "28P01", refusal.Code == "3D000"
 	}
-	return explain("PostgreSQL does not answer at %s; check that it is running, and the host and port in the URL",
-		"%s 上的 PostgreSQL 没有响应；请确认它已启动，并检查 URL 中的主机和端口", address)
+	return failure.explain(err)
 }

@@ -67,6 +67,8 @@ func conform(t *table.Table, columns []catalog.Column) error {
 			case row[i] == nil:
 			case !isNumber || got == table.Float:
 				return changed()
+			case c.Type == table.Bool: // MySQL's are numbers
+				row[i] = !d.IsZero()
 			case c.Type == table.Float:
 				row[i] = d.InexactFloat64()
 			case c.Type == table.Decimal:

@@ -95,7 +95,7 @@ func (q schemaQuery) tables(rows [][]any) ([]*catalog.Table, error) {
 			tables = append(tables, t)
 		}
 		stored := q.types[text(6)]
-		c := catalog.Column{Name: text(9), Type: stored.Type, Form: stored.form, Native: text(5), Nullable: row[7] == true, Labels: list}
+		c := catalog.Column{Name: text(9), Type: stored.Type, Form: stored.form, Native: text(5), Nullable: row[7] == true || row[7] == int64(1), Labels: list}
 		if scale, ok := row[8].(int64); ok && c.Type == table.Decimal {
 			c.Scale = int(scale)
 		} else if c.Type == table.Decimal {

@@ -87,13 +87,16 @@ func Open(name, url string, opts Options) (*DB, error) {
 	case strings.HasPrefix(url, "duckdb:"), strings.HasSuffix(url, ".duckdb") && !strings.Contains(url, "://"):
 		db.dialect, db.schema = dialect.DuckDB(), duckdbSchema
 		db.driver, err = openDuckDB(url, opts)
+	case strings.HasPrefix(url, "mysql://"):
+		db.dialect, db.schema = dialect.MySQL(), mysqlSchema
+		db.driver, err = openMySQL(url, opts)
 	case strings.HasPrefix(url, "sqlite:"):
 		db.dialect = dialect.SQLite()
 		db.driver, err = openSQLite(url, opts)
 	default:
 		err = fault.New(fault.BadProject,
-			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, sqlite:PATH or duckdb:PATH",
-			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、sqlite:路径 或 duckdb:路径")
+			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, mysql://…, sqlite:PATH or duckdb:PATH",
+			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、mysql://…、sqlite:路径 或 duckdb:路径")
 	}
 	if _, estimates := db.driver.(estimator); err == nil && opts.MaxCost > 0 && !estimates {
 		db.Close()

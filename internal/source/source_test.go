@@ -275,7 +275,7 @@ func TestNothingLeaks(t *testing.T) {
 
 func TestMalformedURLs(t *testing.T) {
 	for _, url := range []string{
-		"", "mysql://u:s3cret@h/d", "s3cret", "s3://k:s3cret@b/x.duckdb", "duckdb:", "duckdb:md:x?token=s3cret",
+		"", "oracle://u:s3cret@h/d", "mysql://u:s3cret@h", "mysql://u:12/s3cret@h/d", "mysql://u:s3cret@h/d?multiStatements=true", "s3cret", "s3://k:s3cret@b/x.duckdb", "duckdb:", "duckdb:md:x?token=s3cret",
 		"postgres://u:s3cret@h:port/d", "postgres://u:x@s3cret@h/d", "postgres://u:12/s3cret@h/d", "postgres://u:s3cret#@h/d",
 		"postgres://u:s3cret%zz@h/d", "postgres://h/d?password=s3cret&sslmode=wrong",
 	} {

@@ -1,14 +1,15 @@
 package testdb
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
 
 // script returns the statements, as SQLite and MySQL take them, that create and fill
-// the tables of the default schema. A column named like a foreign key gets an index.
-func script(tables []dumped, typeOf func(c dumpedColumn, inKey bool) string, literal func(c dumpedColumn, value string) string) string {
+// the tables of the default schema, with some of DuckDB's types replaced. A column named like a foreign key gets an index.
+func script(tables []dumped, types map[string]string, literal func(c dumpedColumn, value string) string) string {
 	var b strings.Builder
 	for _, table := range tables {
 		if table.Schema != "main" {
@@ -19,7 +20,8 @@ func script(tables []dumped, typeOf func(c dumpedColumn, inKey bool) string, lit
 		var indexes strings.Builder
 		for _, c := range table.Columns {
 			inKey := slices.ContainsFunc(table.Keys, func(k dumpedKey) bool { return slices.Contains(k.Columns, c.Name) })
-			part := quoted(c.Name, "`") + " " + typeOf(c, inKey)
+			kind, _, _ := strings.Cut(c.Type, "(")
+			part := quoted(c.Name, "`") + " " + cmp.Or(types[kind], c.Type)
 			if !c.Nullable {
 				part += " NOT NULL"
 			}

@@ -31,15 +31,8 @@ func execSQLite(url, script string) error {
 
 func loadSQLite(t testing.TB, url string, tables []dumped) {
 	t.Helper()
-	Exec(t, url, "BEGIN;"+script(tables, func(c dumpedColumn, _ bool) string {
-		switch {
-		case c.Type == "JSON":
-			return "BLOB"
-		case c.Type == "UUID", strings.HasPrefix(c.Type, "ENUM"):
-			return "TEXT"
-		}
-		return c.Type
-	}, func(c dumpedColumn, value string) string {
+	types := map[string]string{"JSON": "BLOB", "UUID": "TEXT", "ENUM": "TEXT"}
+	Exec(t, url, "BEGIN;"+script(tables, types, func(c dumpedColumn, value string) string {
 		switch c.Type {
 		case "JSON":
 			return "CAST(" + quoted(value, "'") + " AS BLOB)"

@@ -126,3 +126,6 @@ func neighbour(_ *binder, name string, args []*Expr) *Expr {
 	first := leading(values)
 	return first.kind().of(name, first, args[1], values[1])
 }
+
+// IsAggregate reports whether e itself is an aggregate, with no OVER.
+func (e *Expr) IsAggregate() bool { return e.aggregate }

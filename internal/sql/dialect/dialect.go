@@ -22,6 +22,7 @@ type Dialect struct {
 	templates map[string]template
 	reserved  map[string]bool // the words that need quotes as names
 	quote     func(text string) string
+	quotesAll bool   // every name gets quotes
 	nameMark  string // what a name is quoted with, if not double quotes
 
 	// reshape, if set, returns a query in a form that the engine has, or names the construct that it lacks.

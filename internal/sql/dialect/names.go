@@ -19,7 +19,7 @@ type names map[string]bool
 // take adds and returns a name like wanted, numbered if that is taken.
 func (n names) take(wanted string) string {
 	base := strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || r == utf8.RuneError {
+		if !unicode.IsPrint(r) || r >= utf8.RuneError { // MySQL takes none of four bytes
 			return '_'
 		}
 		return r
@@ -27,6 +27,7 @@ func (n names) take(wanted string) string {
 	if len(base) > maxName {
 		base = strings.ToValidUTF8(base[:maxName], "")
 	}
+	base = strings.TrimSpace(base)
 	name := base
 	for i := 2; name == "" || n[strings.ToLower(name)]; i++ {
 		name = base + strconv.Itoa(i)
@@ -37,7 +38,7 @@ func (n names) take(wanted string) string {
 
 // name writes an identifier, in quotes only if it needs them.
 func (p *printer) name(name string) {
-	needsQuotes := p.reserved[name]
+	needsQuotes := p.quotesAll || p.reserved[name]
 	for i, r := range name {
 		plain := 'a' <= r && r <= 'z' || r == '_' || i > 0 && '0' <= r && r <= '9' || unicode.Is(unicode.Han, r)
 		needsQuotes = needsQuotes || !plain

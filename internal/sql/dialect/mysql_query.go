@@ -1,0 +1,119 @@
+package dialect
+
+import (
+	"slices"
+
+	"wenshu/internal/sql/bind"
+	"wenshu/internal/table"
+)
+
+func mysqlQuery(q *bind.Query) (_ *bind.Query, lacks string) {
+	if hasFullJoin(q.From) {
+		return nil, "FULL JOIN"
+	}
+	q = plainClauses(q)
+	separateWindows(q)
+	q.OrderBy = placingNulls(q.OrderBy, q.Items)
+	if q.Having != nil {
+		q.Having = overGroups(q.Having, q.GroupBy)
+	}
+	return q, ""
+}
+
+func hasFullJoin(source bind.Source) bool {
+	join, ok := source.(*bind.Join)
+	return ok && (join.Kind == "FULL" || hasFullJoin(join.Left) || hasFullJoin(join.Right))
+}
+
+// separateWindows ends the order of each of q's windows, if it has several, with a key that never
+// varies. MariaDB 10.11 shares one sort between windows that differ if a third is a prefix of both,
+// and gives wrong numbers; so none may be a prefix. It would drop a key that it knows to be constant,
+// and MySQL refuses a random one, so only MariaDB sees that part.
+func separateWindows(q *bind.Query) {
+	windows := map[*bind.Window]bool{}
+	var ended func(e *bind.Expr) *bind.Expr
+	ended = func(e *bind.Expr) *bind.Expr {
+		if e == nil {
+			return nil
+		}
+		e = withArgs(e, ended)
+		if w := e.Over; w != nil {
+			windows[w] = true
+			last := bind.Order{Expr: apply("always", table.Bool), NullsFirst: true}
+			e.Over = &bind.Window{PartitionBy: w.PartitionBy, OrderBy: append(slices.Clip(w.OrderBy), last), Frame: w.Frame}
+		}
+		return e
+	}
+	items, orders := slices.Clone(q.Items), slices.Clone(q.OrderBy)
+	for i := range items {
+		items[i] = ended(items[i])
+	}
+	for i := range orders {
+		orders[i].Expr = ended(orders[i].Expr)
+	}
+	if len(windows) > 1 {
+		q.Items, q.OrderBy = items, orders
+	}
+}
+
+// withArgs returns a copy of e with each argument changed.
+func withArgs(e *bind.Expr, change func(*bind.Expr) *bind.Expr) *bind.Expr {
+	args := make([]*bind.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = change(arg)
+	}
+	return respelt(e, e.Op, args...)
+}
+
+// placingNulls sorts by IS NULL first wherever NULL is not to be the smallest value.
+func placingNulls(orders []bind.Order, items []*bind.Expr) (placed []bind.Order) {
+	for _, o := range orders {
+		if o.NullsFirst == o.Desc {
+			key := o.Expr
+			if key == nil {
+				key = items[o.Output]
+			}
+			placed = append(placed, bind.Order{Expr: apply("is null", table.Bool, key), Desc: o.Desc, NullsFirst: !o.Desc})
+		}
+		o.NullsFirst = !o.Desc
+		placed = append(placed, o)
+	}
+	return placed
+}
+
+// overGroups puts each computed key in e into an aggregate: HAVING cannot see the columns inside one.
+func overGroups(e *bind.Expr, keys []*bind.Expr) *bind.Expr {
+	switch {
+	case e.Op == bind.OpColumn, e.IsAggregate():
+		return e
+	case slices.ContainsFunc(keys, e.Equal):
+		return apply("min", e.Type, e)
+	}
+	return withArgs(e, func(arg *bind.Expr) *bind.Expr { return overGroups(arg, keys) })
+}
+
+// mysqlRows recasts an aggregate or a window function.
+func mysqlRows(e *bind.Expr) *bind.Expr {
+	e = respelt(e, e.Op, slices.Clone(e.Args)...)
+	one := literal(table.Int, "1")
+	if e.Filter != nil {
+		if e.Op == "count rows" {
+			e.Op, e.Args = "count", []*bind.Expr{one}
+		}
+		e.Args[0], e.Filter = apply(bind.OpCase, e.Args[0].Type, e.Filter, e.Args[0]), nil
+	}
+	switch {
+	case e.Op == "stddev_samp" && e.Distinct:
+		return respelt(e, "stddev_samp(DISTINCT …)")
+	case (e.Op == "lag" || e.Op == "lead") && len(e.Args) == 3: // MariaDB takes no default
+		missing := apply("is null", table.Bool, respelt(e, e.Op, one, e.Args[1]))
+		return apply(bind.OpCase, e.Type, missing, e.Args[2], respelt(e, e.Op, e.Args[:2]...))
+	case e.Over != nil:
+		w := *e.Over
+		if slices.Contains([]string{"row_number", "rank", "dense_rank", "ntile", "lag", "lead"}, e.Op) {
+			w.Frame = nil // they ignore it, and MariaDB refuses it
+		}
+		w.OrderBy, e.Over = placingNulls(w.OrderBy, nil), &w
+	}
+	return e
+}
