@@ -3,7 +3,7 @@ package app_test
 import (
 	"math"
 	"os"
-	"slices"
+	"strings"
 	"testing"
 
 	"wenshu/internal/app"
@@ -11,9 +11,8 @@ import (
 	"wenshu/internal/sql/policy"
 )
 
-// BenchmarkRowPolicy measures what the manager's row rule adds on PostgreSQL. For each retail question
-// that is read directly, it divides the database's best time for the manager by that for the operator,
-// who asks the same question (vs-all) or, where that gives the same rows, names the region (vs-filter).
+// BenchmarkRowPolicy measures what a row rule adds on PostgreSQL: the database's best time for the
+// manager, over that for the operator, who gets the same rows by naming the region in place of $.
 // RETAIL_URL names a database to use in place of the demo's.
 func BenchmarkRowPolicy(b *testing.B) {
 	url := os.Getenv("RETAIL_URL")
@@ -23,50 +22,31 @@ func BenchmarkRowPolicy(b *testing.B) {
 	p := apptest.Retail(b, url)
 	p.Edit("wenshu.yaml", "url: ${RETAIL_URL}", "url: ${RETAIL_URL}\n    timeout: 1m")
 	a := p.Open()
-	type pair struct {
-		unit     string
-		requests [2]app.Request
-		best     [2]float64
+	questions := []string{
+		"昨天$销售额", "上个月$订单量", "上个月$销售额同比", "上个月$各门店销售额占比", "上个月$各品类销量",
+		"今年$每月客单价", "上个月$退货率", "上个月$目标达成率", "上个月$复购率", "$各仓库的库存",
 	}
-	var pairs []*pair
-	for _, c := range retailCases(b) {
-		own := app.Request{User: manager, Question: c.Question, Now: c.Now}
-		answer := a.Ask(b.Context(), own)
-		if !answer.Scoped {
-			continue
-		}
-		all := app.Request{User: policy.Operator, Question: c.Question, Now: c.Now}
-		filtered := all
-		filtered.Question = manager.Attrs["region"] + c.Question
-		pairs = append(pairs, &pair{unit: "vs-all", requests: [2]app.Request{own, all}})
-		if outcomeOf(a.Ask(b.Context(), filtered)) == outcomeOf(answer) {
-			pairs = append(pairs, &pair{unit: "vs-filter", requests: [2]app.Request{own, filtered}})
-		}
-	}
+	best := make([][2]float64, len(questions))
 	for b.Loop() {
-		for _, p := range pairs {
-			for i, r := range p.requests {
-				if took := a.Ask(b.Context(), r).Timing.Database; p.best[i] == 0 || took < p.best[i] {
-					p.best[i] = took
+		for i, question := range questions {
+			own := a.Ask(b.Context(), app.Request{User: manager, Question: strings.Replace(question, "$", "", 1), Now: apptest.Now})
+			named := a.Ask(b.Context(), app.Request{User: policy.Operator, Question: strings.Replace(question, "$", manager.Attrs["region"], 1), Now: apptest.Now})
+			if !own.Scoped || outcomeOf(own) != outcomeOf(named) {
+				b.Fatalf("%s\n%s\n%s", question, own.Text, named.Text)
+			}
+			for j, answer := range []*app.Answer{own, named} {
+				if took := answer.Timing.Database; best[i][j] == 0 || took < best[i][j] {
+					best[i][j] = took
 				}
 			}
 		}
 	}
-	ratios := samples{}
-	for _, p := range pairs {
-		ratio := p.best[0] / p.best[1]
-		if ratios.add(p.unit, ratio); ratio > 2 {
-			b.Logf("%s %s: %.1f ms against %.1f ms", p.unit, p.requests[0].Question, p.best[0], p.best[1])
-		}
+	logs, worst := 0.0, 0.0
+	for i, took := range best {
+		b.Logf("%s: %.1f ms against %.1f ms", questions[i], took[0], took[1])
+		logs, worst = logs+math.Log(took[0]/took[1]), max(worst, took[0]/took[1])
 	}
-	for unit, values := range ratios {
-		logs := 0.0
-		for _, v := range values {
-			logs += math.Log(v)
-		}
-		b.ReportMetric(float64(len(values)), unit+"-questions")
-		b.ReportMetric(math.Exp(logs/float64(len(values))), unit+"-geomean")
-		b.ReportMetric(slices.Max(values), unit+"-max")
-	}
+	b.ReportMetric(math.Exp(logs/float64(len(best))), "ratio-geomean")
+	b.ReportMetric(worst, "ratio-max")
 	b.ReportMetric(0, "ns/op")
 }

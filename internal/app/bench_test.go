@@ -38,7 +38,10 @@ func (s samples) report(b *testing.B) {
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func retailCases(b *testing.B) []eval.Case {
+// BenchmarkAnswer measures what a direct answer costs beyond the database's time,
+// over the retail questions in turn, with each turn saved. As a check on the
+// reported database-ms, bare-ms is the same SQL through database/sql.
+func BenchmarkAnswer(b *testing.B) {
 	file, err := os.Open("../../examples/retail/cases.jsonl")
 	if err != nil {
 		b.Fatal(err)
@@ -48,14 +51,6 @@ func retailCases(b *testing.B) []eval.Case {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return cases
-}
-
-// BenchmarkAnswer measures what a direct answer costs beyond the database's time,
-// over the retail questions in turn, with each turn saved. As a check on the
-// reported database-ms, bare-ms is the same SQL through database/sql.
-func BenchmarkAnswer(b *testing.B) {
-	cases := retailCases(b)
 	for _, engine := range engines {
 		b.Run(engine, func(b *testing.B) {
 			url := apptest.Demo(b, engine)

@@ -260,13 +260,15 @@ func TestOnlyAQueryThatCanFailIsFenced(t *testing.T) {
 	a := guarded(t).Open()
 	const from = " from order_items i left join orders o on o.order_id = i.order_id where o.order_time >= '2026-02-01'"
 	for sql, want := range map[string]bool{
-		"select sum(amount) / count(*)" + from:                                              false,
-		"with t as (select sum(amount) as n" + from + ") select n * n from t":               false,
-		"select 1" + from + " group by status having status / count(*) > 0":                 true,
-		"select sum(amount * quantity)" + from:                                              true,
-		"select 1" + from + " and pay_method like 'a%'":                                     true,
-		"select 1" + from + " and 1 = (select quantity from refunds where refund_id = 101)": true,
-		"select 1" + from + " and 1 = (select sum(quantity) * sum(amount) from refunds)":    true,
+		"select sum(amount) / count(*)" + from:                                                                           false,
+		"with t as (select sum(amount) as n" + from + ") select n * n from t":                                            false,
+		"select 1" + from + " group by status having status / count(*) > 0":                                              true,
+		"select * from (select status, sum(amount) / count(*) as n" + from + " group by 1) t where status > 0 and n > 0": false,
+		"select * from (select status / count(*) as n" + from + " group by status) t where n > 0":                        true,
+		"select sum(amount * quantity)" + from:                                                                           true,
+		"select 1" + from + " and pay_method like 'a%'":                                                                  true,
+		"select 1" + from + " and 1 = (select quantity from refunds where refund_id = 101)":                              true,
+		"select 1" + from + " and 1 = (select sum(quantity) * sum(amount) from refunds)":                                 true,
 	} {
 		printed := a.Run(t.Context(), app.Statement{User: manager, SQL: sql}).SQL
 		if fenced := strings.Contains(printed, "LIMIT 9223372036854775807"); printed == "" || fenced != want || fenced != (strings.Count(printed, "order_time >=") == 2) {

@@ -16,6 +16,7 @@ import (
 var harmless = []string{
 	OpColumn, opNull, OpCase, "and", "or", "not", "=", "<>", "<", "<=", ">", ">=", "in", "is null", "is distinct from",
 	"coalesce", "nullif", "exists", "in query", "to text", "from bool", opWallClock,
+	"quarter", "month", "week", "day", "isodow", "dow", "hour", // not the year, which can be infinite
 	"count", "count rows", "sum", "avg", "min", "max", "row_number", "rank", "dense_rank",
 }
 
@@ -74,8 +75,7 @@ func early(queries []*Query) map[*Query][]*Expr {
 		all := true
 		for _, s := range q.selects() {
 			r, single := s.From.(*Relation)
-			// A filter on a key may be moved under the grouping, with all that it uses.
-			if single && r.Definition() != nil && mentions[r.Definition()] == 1 && s.Where.keyless() && s.Having.keyless() && grouped(r.Definition()) {
+			if single && r.Definition() != nil && mentions[r.Definition()] == 1 && safeFilter(s.Where) && safeFilter(s.Having) && grouped(r.Definition()) {
 				found[s] = nil
 			} else if s.Aggregated {
 				found[s] = s.ungrouped()
@@ -92,7 +92,7 @@ func early(queries []*Query) map[*Query][]*Expr {
 // ungrouped returns the expressions of an aggregated query that may be computed on single rows.
 func (q *Query) ungrouped() []*Expr {
 	rows := Query{From: q.From, Where: q.Where, GroupBy: q.GroupBy}
-	if !q.Having.keyless() {
+	if !safeFilter(q.Having) {
 		rows.Having = q.Having
 	}
 	list := rows.exprs()
@@ -106,10 +106,25 @@ func (q *Query) ungrouped() []*Expr {
 	return list
 }
 
-// keyless reports whether e, which may be nil, reads only constants and the results of aggregates and windows.
+// safeFilter reports whether a condition on groups cannot fail on a hidden row. An engine may
+// move a part that reads a key under the grouping, with all that the part uses.
+func safeFilter(condition *Expr) bool {
+	return !slices.ContainsFunc(conjuncts(condition), func(e *Expr) bool { return !e.keyless() && e.hidesFailure() })
+}
+
+// hidesFailure reports whether e could fail, with the columns of subqueries written out.
+func (e *Expr) hidesFailure() bool {
+	if e.Op == OpColumn {
+		q := e.Relation.Definition()
+		return q != nil && slices.ContainsFunc(q.selects(), func(s *Query) bool { return s.Items[e.Column].hidesFailure() })
+	}
+	return e.canFail() || e.Query != nil || slices.ContainsFunc(e.Args, (*Expr).hidesFailure)
+}
+
+// keyless reports whether e reads only constants and the results of aggregates and windows.
 func (e *Expr) keyless() bool {
 	switch {
-	case e == nil || e.aggregate || e.Over != nil:
+	case e.aggregate || e.Over != nil:
 		return true
 	case e.Op == OpColumn:
 		q := e.Relation.Definition()
