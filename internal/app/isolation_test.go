@@ -61,6 +61,7 @@ var (
 		"(select i.item_id as k, o.pay_method as v from order_items i <join> orders o on o.order_id = i.item_id and o.status = 20)",
 		"(select i.item_id as k, o.pay_method as v from order_items i left join orders o on o.order_id = i.order_id and o.status = 20)",
 		"(select o.order_id as k, right(c.phone, 2) as v from customers c <join> orders o on o.customer_id = c.customer_id where c.phone like '%*%')",
+		"(select i.item_id as k, s.city as v from stores s <join> orders o on o.store_id = s.store_id <join> order_items i on o.order_id = i.order_id where o.shipping_fee > <n> and s.store_id <> <key>)",
 		"(select max(order_id) as k, pay_method as v from orders group by pay_method)",
 		"(select * from <source> a union all select * from <source> b)",
 		"(select a.k, b.v from <source> a <join> <source> b on a.k = b.k)",

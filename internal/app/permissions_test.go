@@ -271,7 +271,7 @@ func TestOnlyAQueryThatCanFailIsFenced(t *testing.T) {
 		"select 1" + from + " and 1 = (select sum(quantity) * sum(amount) from refunds)":                                 true,
 	} {
 		printed := a.Run(t.Context(), app.Statement{User: manager, SQL: sql}).SQL
-		if fenced := strings.Contains(printed, "LIMIT 9223372036854775807"); printed == "" || fenced != want || fenced != (strings.Count(printed, "order_time >=") == 2) {
+		if fenced := strings.Contains(printed, "LIMIT 9223372036854775807"); printed == "" || fenced != want || fenced != (strings.Count(printed, "order_time >=") == 3) {
 			t.Errorf("%s\n%s", sql, printed)
 		}
 	}

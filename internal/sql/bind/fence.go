@@ -137,17 +137,21 @@ func (e *Expr) keyless() bool {
 // that compares one of its columns with constants, so that an index can still serve.
 // Such a part rejects NULL, so the copy changes no result even under an outer join.
 func (r *Relation) fenced(outer *Expr) *Scan {
-	parts := conjuncts(r.Scan.Where)
+	var copied []*Expr
 	for _, e := range conjuncts(outer) {
 		if column := e.tested(); column != nil && column.Relation == r && !r.Scan.Masked[column.Column] {
-			copied := *e
-			copied.Args = append([]*Expr{r.Scan.Items[column.Column]}, e.Args[1:]...)
-			parts = append(parts, &copied)
+			copied = append(copied, e.testing(r.Scan.Items[column.Column]))
 		}
 	}
-	s := r.Scan.where(parts)
-	s.Fenced = true
+	s := r.Scan.where(append(conjuncts(r.Scan.Where), copied...))
+	s.Fenced, s.copied = true, copied
 	return s
+}
+
+// testing returns the comparison e, made of another column.
+func (e Expr) testing(column *Expr) *Expr {
+	e.Args = append([]*Expr{column}, e.Args[1:]...)
+	return &e
 }
 
 // tested returns the column that e harmlessly compares with constants, if that is all that it does.

@@ -9,14 +9,15 @@ import (
 // A row rule reaches a table as the test that its rows point to permitted rows of
 // another. A query that joins the two tables by that key would make the engine do the
 // same join twice, so there the test is dropped and the query's own join made to do it.
+// Behind a fence the test must stay, and takes on the other table's copied conditions.
 
-// dropImplied does that under a source, and returns its relations that no outer join can leave NULL.
-func dropImplied(s Source) []*Relation {
+// shareJoins does that under a source, and returns its relations that no outer join can leave NULL.
+func shareJoins(s Source) []*Relation {
 	j, ok := s.(*Join)
 	if !ok {
 		return relations(s)
 	}
-	left, right := dropImplied(j.Left), dropImplied(j.Right)
+	left, right := shareJoins(j.Left), shareJoins(j.Right)
 	on := conjuncts(j.On)
 	if j.Kind == "LEFT" && len(on) == 1 && imply(on[0], left, right) {
 		j.Kind = "INNER" // every permitted row on the left has a match
@@ -35,7 +36,7 @@ func dropImplied(s Source) []*Relation {
 	return nil
 }
 
-// imply drops from a scan among from the test that an equality with a scan among to repeats, if there is one.
+// imply finds the test in a scan among from that an equality with a scan among to repeats. It reports whether it dropped one.
 func imply(equality *Expr, from, to []*Relation) bool {
 	if equality.Op != "=" {
 		return false
@@ -58,8 +59,27 @@ func imply(equality *Expr, from, to []*Relation) bool {
 		return e.Args[0].AsStored().Equal(r.Scan.Items[column.Column]) &&
 			listed.Op == OpColumn && listed.Column == target.Scan.Items[key.Column].Column
 	})
-	if i >= 0 {
-		r.Scan = r.Scan.where(slices.Delete(tests, i, i+1))
+	switch {
+	case i < 0:
+		return false
+	case r.Scan.Fenced:
+		tests[i] = tests[i].narrowed(target.Scan.copied)
+	default:
+		tests = slices.Delete(tests, i, i+1)
 	}
-	return i >= 0
+	r.Scan = r.Scan.where(tests)
+	return !r.Scan.Fenced
+}
+
+// narrowed returns the test e with conditions added to its subquery. They were made for another scan of the same table.
+func (e Expr) narrowed(conditions []*Expr) *Expr {
+	e.Query = new(*e.Query)
+	parts := conjuncts(e.Query.Where)
+	for _, c := range conditions {
+		column := *c.Args[0]
+		column.Relation = e.Query.From.(*Relation)
+		parts = append(parts, c.testing(&column))
+	}
+	e.Query.Where = connect("and", parts)
+	return &e
 }

@@ -13,6 +13,7 @@ type Scan struct {
 	Written *ast.Select // what Query was bound from
 	Masked  []bool      // for each column of the relation
 	Fenced  bool        // the engine must not move the conditions of the outer query into it
+	copied  []*Expr     // those of them that are harmless, and were copied in
 }
 
 // Seal completes a statement that was bound with a guard. It fences the scans if the
@@ -34,9 +35,12 @@ func (s *Statement) Seal() (limited, masked bool) {
 	})
 	fenced := limited && canFail(queries, used)
 	for _, q := range queries {
-		if !fenced {
-			dropImplied(q.From)
+		for _, r := range relations(q.From) {
+			if fenced && r.Scan != nil && r.Scan.Where != nil {
+				r.Scan = r.fenced(q.Where)
+			}
 		}
+		shareJoins(q.From)
 		for _, r := range relations(q.From) {
 			if r.Scan == nil {
 				continue
@@ -45,9 +49,6 @@ func (s *Statement) Seal() (limited, masked bool) {
 			if masked = masked || masks; r.Scan.Where == nil && !masks && r.Scan.stored() {
 				r.Scan = nil // the table itself will do
 				continue
-			}
-			if fenced && r.Scan.Where != nil {
-				r.Scan = r.fenced(q.Where)
 			}
 			r.Scan = r.Scan.project(used[r])
 		}
