@@ -75,11 +75,12 @@ func early(queries []*Query) map[*Query][]*Expr {
 		all := true
 		for _, s := range q.selects() {
 			r, single := s.From.(*Relation)
-			if single && r.Definition() != nil && mentions[r.Definition()] == 1 && safeFilter(s.Where) && safeFilter(s.Having) && grouped(r.Definition()) {
+			switch {
+			case single && r.Definition() != nil && mentions[r.Definition()] == 1 && safeFilter(s.Where) && safeFilter(s.Having) && grouped(r.Definition()):
 				found[s] = nil
-			} else if s.Aggregated {
+			case s.Aggregated:
 				found[s] = s.ungrouped()
-			} else {
+			default:
 				all = false
 			}
 		}
