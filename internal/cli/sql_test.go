@@ -63,11 +63,11 @@ func TestSQLNotesKnowOnlyPermittedRows(t *testing.T) {
 		"select 1 from stores where name = '天河'":                      "unknown_value [天河店]",
 		"select sum(a.id) from stores a join stores b using (region)": "", // only the hidden region has two
 	} {
-		got := ""
+		var got []string
 		for _, f := range query(t, p, sql, "--role=local", "--attr=region=华南").Findings {
-			got += fmt.Sprint(f.Kind, " ", f.Candidates)
+			got = append(got, fmt.Sprint(f.Kind, " ", f.Candidates))
 		}
-		if got != want {
+		if strings.Join(got, ", ") != want {
 			t.Errorf("%s: got %q, want %q", sql, got, want)
 		}
 	}
