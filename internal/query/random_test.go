@@ -62,6 +62,8 @@ var grammar = map[string][2][]string{
 var (
 	symbol  = regexp.MustCompile(`<[a-z]+>`)
 	queries = []string{
+		"select <time>, sum(<exact>), rank() over (order by count(*) desc), sum(id) / sum(sum(id)) over (partition by count(*)) from orders group by 1 order by 1",
+		"select k, count(*), max(v) from (select <text> k, <time> v from orders union all select <text>, <time> from orders where <bool>) t group by k order by k",
 		"select <exact>, <float>, <text>, <time>, <bool> from orders order by id",
 		"select sum(<exact>), avg(<exact>), min(<time>), max(<text>), count(distinct <bool>) from orders",
 		"select <time>, coalesce(sum(<exact>) filter (where <bool>), sum(qty * <exact>)) from orders group by 1 order by 1",

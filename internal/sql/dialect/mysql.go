@@ -44,7 +44,8 @@ func MySQL() *Dialect {
 	d.define(atom, map[string]string{
 		"||": "concat({all})", "concat": "concat_ws('', {all})", "length": "char_length({0})", "strpos": "instr(CAST({0} AS char), CAST({1} AS char))",
 		"trim": "trim(BOTH {1} FROM {0})", "ltrim": "trim(LEADING {1} FROM {0})", "rtrim": "trim(TRAILING {1} FROM {0})",
-		"left or drop": "left({0}, if({1} < 0, char_length({0}) + {1}, {1}))", "right or drop": "right({0}, if({1} < 0, char_length({0}) + {1}, {1}))",
+		"replace longer": "replace({0}, {1}, coalesce({2}, concat({2}, ' ')))",
+		"left or drop":   "left({0}, if({1} < 0, char_length({0}) + {1}, {1}))", "right or drop": "right({0}, if({1} < 0, char_length({0}) + {1}, {1}))",
 		"substr from 0": "substr({0}, greatest({1}, 1))", "substr from 0 for": "substr({0}, greatest({1}, 1), {2} - ({1} = 0))",
 		"split_part":     "substring_index(substr({0}, char_length(substring_index({0}, {1}, {2} - 1)) + ({2} > 1) * char_length({1}) + 1), {1}, 1)",
 		"regexp_extract": "regexp_substr(CAST({0} AS char), {1})", "replace all": "regexp_replace(CAST({0} AS char), {1}, {2})",

@@ -43,6 +43,10 @@ func mysqlExpr(e *bind.Expr) *bind.Expr {
 		if !positive(e.Args[1]) {
 			return respelt(e, "substr from 0"+strings.Repeat(" for", len(e.Args)-2), e.Args...)
 		}
+	case "replace": // MySQL 9.6 allows for a replacement one character shorter, and cuts the result when it groups or sorts it
+		if with := e.Args[2]; with.Op != bind.OpLiteral || utf8.RuneCountInString(with.Value) > 1 {
+			return respelt(e, "replace longer", e.Args...)
+		}
 	case "trim", "ltrim", "rtrim":
 		return mysqlTrim(e)
 	case "regexp_extract":

@@ -11,7 +11,7 @@ func mysqlQuery(q *bind.Query) (_ *bind.Query, lacks string) {
 	if hasFullJoin(q.From) {
 		return nil, "FULL JOIN"
 	}
-	q = plainClauses(q)
+	q = plainClauses(windowsFirst(q))
 	separateWindows(q)
 	q.OrderBy = placingNulls(q.OrderBy, q.Items)
 	if q.Having != nil {
@@ -23,37 +23,6 @@ func mysqlQuery(q *bind.Query) (_ *bind.Query, lacks string) {
 func hasFullJoin(source bind.Source) bool {
 	join, ok := source.(*bind.Join)
 	return ok && (join.Kind == "FULL" || hasFullJoin(join.Left) || hasFullJoin(join.Right))
-}
-
-// separateWindows ends the order of each of q's windows, if it has several, with a key that never
-// varies. MariaDB 10.11 shares one sort between windows that differ if a third is a prefix of both,
-// and gives wrong numbers; so none may be a prefix. It would drop a key that it knows to be constant,
-// and MySQL refuses a random one, so only MariaDB sees that part.
-func separateWindows(q *bind.Query) {
-	windows := map[*bind.Window]bool{}
-	var ended func(e *bind.Expr) *bind.Expr
-	ended = func(e *bind.Expr) *bind.Expr {
-		if e == nil {
-			return nil
-		}
-		e = withArgs(e, ended)
-		if w := e.Over; w != nil {
-			windows[w] = true
-			last := bind.Order{Expr: apply("always", table.Bool), NullsFirst: true}
-			e.Over = &bind.Window{PartitionBy: w.PartitionBy, OrderBy: append(slices.Clip(w.OrderBy), last), Frame: w.Frame}
-		}
-		return e
-	}
-	items, orders := slices.Clone(q.Items), slices.Clone(q.OrderBy)
-	for i := range items {
-		items[i] = ended(items[i])
-	}
-	for i := range orders {
-		orders[i].Expr = ended(orders[i].Expr)
-	}
-	if len(windows) > 1 {
-		q.Items, q.OrderBy = items, orders
-	}
 }
 
 // withArgs returns a copy of e with each argument changed.
