@@ -125,6 +125,9 @@ func TestHiddenDataChangesNothing(t *testing.T) {
 
 		compare := func(text string, answer func(*app.App, policy.User) *app.Answer) (answered bool) {
 			a, b, want := answer(one, manager), answer(other, manager), answer(reference, policy.Operator)
+			if e.Slow { // which notes there are depends on how many of the checks' probes end in time
+				a.Notes, b.Notes = nil, nil
+			}
 			if outcomeOf(a) != outcomeOf(want) {
 				t.Errorf("%s\n%s\ngot  %s %s\nwant %s %s", text, a.SQL, outcomeOf(a), a.Text, outcomeOf(want), want.Text)
 			}

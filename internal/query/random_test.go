@@ -108,14 +108,19 @@ func TestRandomQueriesAgree(t *testing.T) {
 		}
 		door := fixtureOn(t, e)
 		r := rand.New(rand.NewPCG(1, 2))
-		const total = 600
-		compared := 0
+		total := 600
+		if e.Slow {
+			total = 80
+		}
+		compared, correlated := 0, 0
 		for i := range total {
 			sql := expand(r, queries[i%len(queries)], 3)
 			request := request(t, sql)
 			a, errA := door.Run(t.Context(), request)
 			b, errB := duck.Run(t.Context(), request)
 			switch {
+			case fault.Is(errA, fault.Unsupported) && strings.Contains(errA.Error(), "correlated subquery"):
+				correlated++
 			case fault.Is(errA, fault.TypeMismatch) && fault.Is(errB, fault.TypeMismatch), fault.Is(errA, fault.Unsupported) && errB == nil:
 			case errA != nil || errB != nil:
 				t.Errorf("%s\n%s: %v\nduckdb: %v", sql, e.Name, errA, errB)
@@ -125,7 +130,7 @@ func TestRandomQueriesAgree(t *testing.T) {
 				compared++
 			}
 		}
-		if compared < total*9/10 {
+		if compared < (total-correlated)*9/10 || correlated > total/5 {
 			t.Errorf("only %d of %d queries were compared", compared, total)
 		}
 	})

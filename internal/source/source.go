@@ -84,6 +84,9 @@ func Open(name, url string, opts Options) (*DB, error) {
 	case strings.HasPrefix(url, "postgres://"), strings.HasPrefix(url, "postgresql://"):
 		db.dialect, db.schema = dialect.Postgres(), postgresSchema
 		db.driver, err = openPostgres(url, opts)
+	case strings.HasPrefix(url, "trino://"):
+		db.dialect = dialect.Trino()
+		db.driver, db.schema, err = openTrino(url, opts)
 	case strings.HasPrefix(url, "duckdb:"), strings.HasSuffix(url, ".duckdb") && !strings.Contains(url, "://"):
 		db.dialect, db.schema = dialect.DuckDB(), duckdbSchema
 		db.driver, err = openDuckDB(url, opts)
@@ -95,8 +98,8 @@ func Open(name, url string, opts Options) (*DB, error) {
 		db.driver, err = openSQLite(url, opts)
 	default:
 		err = fault.New(fault.BadProject,
-			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, mysql://…, sqlite:PATH or duckdb:PATH",
-			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、mysql://…、sqlite:路径 或 duckdb:路径")
+			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, mysql://…, trino://…, sqlite:PATH or duckdb:PATH",
+			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、mysql://…、trino://…、sqlite:路径 或 duckdb:路径")
 	}
 	if _, estimates := db.driver.(estimator); err == nil && opts.MaxCost > 0 && !estimates {
 		db.Close()

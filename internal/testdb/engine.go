@@ -11,6 +11,8 @@ type Engine struct {
 	Name string
 	// Empty returns the URL of an empty database, which is dropped when the test ends.
 	Empty func(t testing.TB) string
+	// Slow is set if even a trivial query takes a good part of a second.
+	Slow bool
 
 	scheme string // its URLs start with this
 	exec   func(url, script string) error

@@ -38,6 +38,9 @@ type Dialect struct {
 
 	// recast, if set, turns an expression that no template fits into one that the dialect has templates for.
 	recast func(e *bind.Expr) *bind.Expr
+
+	asciiNames  bool // any other name needs quotes
+	offsetFirst bool // OFFSET comes before LIMIT
 }
 
 // template is SQL with placeholders:

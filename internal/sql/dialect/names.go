@@ -40,7 +40,7 @@ func (n names) take(wanted string) string {
 func (p *printer) name(name string) {
 	needsQuotes := p.quotesAll || p.reserved[name]
 	for i, r := range name {
-		plain := 'a' <= r && r <= 'z' || r == '_' || i > 0 && '0' <= r && r <= '9' || unicode.Is(unicode.Han, r)
+		plain := 'a' <= r && r <= 'z' || r == '_' || i > 0 && '0' <= r && r <= '9' || !p.asciiNames && unicode.Is(unicode.Han, r)
 		needsQuotes = needsQuotes || !plain
 	}
 	if needsQuotes {

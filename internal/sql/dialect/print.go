@@ -101,10 +101,13 @@ func (p *printer) query(q *bind.Query, named bool) {
 		p.line("ORDER BY ")
 		p.orders(q.OrderBy, p.columnNames(q))
 	}
+	if q.Offset > 0 && p.offsetFirst {
+		p.line("OFFSET " + strconv.FormatInt(q.Offset, 10))
+	}
 	if q.Limit != nil {
 		p.line("LIMIT " + strconv.FormatInt(*q.Limit, 10))
 	}
-	if q.Offset > 0 {
+	if q.Offset > 0 && !p.offsetFirst {
 		p.line("OFFSET " + strconv.FormatInt(q.Offset, 10))
 	}
 	for _, alias := range aliases {
