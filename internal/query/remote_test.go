@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"wenshu/internal/fault"
 	"wenshu/internal/source"
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/testdb"
@@ -15,7 +16,7 @@ import (
 // eachRemote runs test on the engines behind HTTP. A query costs more there, so each of these holds many values.
 func eachRemote(t *testing.T, test func(t *testing.T, e testdb.Engine)) {
 	testdb.All(t, func(t *testing.T, e testdb.Engine) {
-		if slices.Contains([]string{"trino"}, e.Name) {
+		if slices.Contains([]string{"trino", "clickhouse"}, e.Name) {
 			test(t, e)
 		}
 	})
@@ -78,11 +79,26 @@ func TestRemoteEnginesAgreeAtTheEdges(t *testing.T) {
 				t.Errorf("%s\ngives\n%s\nnot\n%s", got.SQL, render(got.Table), render(want.Table))
 			}
 		}
+		// An engine may refuse these, but not give other rows.
+		for _, item := range []string{
+			"(select coalesce(sum(qty), 0) from orders where store_id = s.id)", "(select count(*) + 1 from orders where store_id = s.id)",
+			"(select n from (select count(*) as n from orders where store_id = s.id) t)", "exists (select count(*) from orders where store_id = s.id)",
+			"(select id from orders where store_id = s.id order by id desc limit 1)", "(select sum(amount) from orders where store_id < s.id)",
+			"id in (select id from orders where store_id = s.id)", "exists (select 1 from stores where code = s.code or code is null and s.code is null)",
+			"(select count(*) from stores where region is not distinct from s.region)", "(select 1 from orders where store_id = s.id and qty = 0)",
+		} {
+			sql := "select " + item + " from stores s order by id"
+			got, err := door.Run(t.Context(), request(t, sql))
+			if want := mustRun(t, postgres, sql); err == nil && !sameRows(got.Table, want.Table) || err != nil && !fault.Is(err, fault.Unsupported) {
+				t.Errorf("%s: %v, %v", sql, got, err)
+			}
+		}
 		expect(t, door, map[string]string{
-			"select make_date(2026, 2, 28 + id) from stores":      "!could not run",
-			"select ('2026-02-3' || (id - id))::date from stores": "!could not run",
-			"select huge * huge from kinds":                       "!could not run",
-			"select big * big * big from kinds":                   "!could not run",
+			"select make_date(2026, 2, 28 + id) from stores":                     "!could not run",
+			"select ('2026-02-3' || (id - id))::date from stores":                "!could not run",
+			"select (select id from orders where store_id = s.id) from stores s": "!",
+			"select huge * huge from kinds":                                      "!could not run",
+			"select big * big * big from kinds":                                  "!could not run",
 		})
 	})
 }

@@ -158,7 +158,7 @@ func jsonCell(value any, t table.Type, zone *time.Location) (any, error) {
 	case table.Date:
 		return time.Parse(time.DateOnly, s)
 	case table.Timestamp:
-		if strings.Count(s, " ") < 2 {
+		if !strings.HasSuffix(s, "Z") && strings.Count(s, " ") < 2 {
 			return time.Parse(time.DateTime, s)
 		}
 		instant, err := parseInstant(s)
@@ -169,6 +169,9 @@ func jsonCell(value any, t table.Type, zone *time.Location) (any, error) {
 
 func parseInstant(s string) (time.Time, error) {
 	at := strings.LastIndex(s, " ")
+	if at < 0 {
+		return time.Parse(time.RFC3339, s)
+	}
 	if zone, err := time.LoadLocation(s[at+1:]); err == nil {
 		return time.ParseInLocation(time.DateTime, s[:at], zone)
 	}

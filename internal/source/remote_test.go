@@ -28,7 +28,7 @@ type remote struct {
 	values  [2]string
 }
 
-var remotes = map[string]remote{"trino": trinoRemote}
+var remotes = map[string]remote{"trino": trinoRemote, "clickhouse": clickhouseRemote}
 
 func eachRemote(t *testing.T, test func(t *testing.T, r remote, url string)) {
 	for name, r := range remotes {

@@ -67,7 +67,7 @@ func conform(t *table.Table, columns []catalog.Column) error {
 			case row[i] == nil:
 			case !isNumber || got == table.Float:
 				return changed()
-			case c.Type == table.Bool: // MySQL's are numbers
+			case c.Type == table.Bool: // MySQL's and ClickHouse's are numbers
 				row[i] = !d.IsZero()
 			case c.Type == table.Float:
 				row[i] = d.InexactFloat64()

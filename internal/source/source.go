@@ -84,6 +84,9 @@ func Open(name, url string, opts Options) (*DB, error) {
 	case strings.HasPrefix(url, "postgres://"), strings.HasPrefix(url, "postgresql://"):
 		db.dialect, db.schema = dialect.Postgres(), postgresSchema
 		db.driver, err = openPostgres(url, opts)
+	case strings.HasPrefix(url, "clickhouse://"):
+		db.dialect, db.schema = dialect.ClickHouse(), clickhouseSchema
+		db.driver, err = openClickHouse(url, opts)
 	case strings.HasPrefix(url, "trino://"):
 		db.dialect = dialect.Trino()
 		db.driver, db.schema, err = openTrino(url, opts)
@@ -98,8 +101,8 @@ func Open(name, url string, opts Options) (*DB, error) {
 		db.driver, err = openSQLite(url, opts)
 	default:
 		err = fault.New(fault.BadProject,
-			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, mysql://…, trino://…, sqlite:PATH or duckdb:PATH",
-			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、mysql://…、trino://…、sqlite:路径 或 duckdb:路径")
+			"the URL is empty or of an unknown kind; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, mysql://…, clickhouse://…, trino://…, sqlite:PATH or duckdb:PATH",
+			"URL 为空或类型未知；请写成 postgres://用户:密码@主机:端口/数据库、mysql://…、clickhouse://…、trino://…、sqlite:路径 或 duckdb:路径")
 	}
 	if _, estimates := db.driver.(estimator); err == nil && opts.MaxCost > 0 && !estimates {
 		db.Close()

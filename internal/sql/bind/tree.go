@@ -178,6 +178,9 @@ func (w *Window) equal(other *Window) bool {
 // Scale returns the digits after the point of a decimal, or catalog.AnyScale.
 func (e *Expr) Scale() int { return e.scale }
 
+// Correlated reports whether e is a subquery that uses a column of the query around it.
+func (e *Expr) Correlated() bool { return len(e.outer) > 0 }
+
 func (e *Expr) constant() bool { return e.Op == OpLiteral || e.Op == opNull }
 
 func (e *Expr) isLiteral(t table.Type) bool { return e.Op == OpLiteral && e.Type == t }

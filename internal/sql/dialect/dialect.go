@@ -40,6 +40,7 @@ type Dialect struct {
 	recast func(e *bind.Expr) *bind.Expr
 
 	asciiNames  bool // any other name needs quotes
+	nameEscapes bool // a backslash in a quoted name must be doubled
 	offsetFirst bool // OFFSET comes before LIMIT
 }
 

@@ -99,17 +99,12 @@ func mysqlTrim(e *bind.Expr) *bind.Expr {
 }
 
 func mysqlReplace(e *bind.Expr) *bind.Expr {
-	pattern, with, flags := e.Args[1], e.Args[2], ""
+	with := e.Args[2]
 	if with.Op != bind.OpLiteral || strings.ContainsAny(with.Value, `\$`) { // the two engines spell groups differently
 		return respelt(e, "regexp_replace with groups or a computed replacement")
 	}
-	if len(e.Args) > 3 {
-		flags = e.Args[3].Value
-	}
-	if strings.Contains(flags, "i") {
-		pattern = apply("||", table.Text, literal(table.Text, "(?i)"), pattern)
-	}
-	if strings.Contains(flags, "g") {
+	pattern, global := regexpFlags(e)
+	if global {
 		return respelt(e, "replace all", e.Args[0], pattern, with)
 	}
 	return respelt(e, "replace first", e.Args[0], pattern, with)

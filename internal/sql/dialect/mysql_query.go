@@ -66,10 +66,7 @@ func mysqlRows(e *bind.Expr) *bind.Expr {
 	e = respelt(e, e.Op, slices.Clone(e.Args)...)
 	one := literal(table.Int, "1")
 	if e.Filter != nil {
-		if e.Op == "count rows" {
-			e.Op, e.Args = "count", []*bind.Expr{one}
-		}
-		e.Args[0], e.Filter = apply(bind.OpCase, e.Args[0].Type, e.Filter, e.Args[0]), nil
+		e = filterAsCase(e)
 	}
 	switch {
 	case e.Op == "stddev_samp" && e.Distinct:

@@ -43,6 +43,9 @@ func (p *printer) name(name string) {
 		plain := 'a' <= r && r <= 'z' || r == '_' || i > 0 && '0' <= r && r <= '9' || !p.asciiNames && unicode.Is(unicode.Han, r)
 		needsQuotes = needsQuotes || !plain
 	}
+	if p.nameEscapes {
+		name = doubleBackslashes(name)
+	}
 	if needsQuotes {
 		mark := cmp.Or(p.nameMark, `"`)
 		name = mark + strings.ReplaceAll(name, mark, mark+mark) + mark

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,11 +117,11 @@ func storedColumn(e *bind.Expr) *catalog.Column {
 
 // filterAsCase moves the FILTER of an aggregate into its argument.
 func filterAsCase(e *bind.Expr) *bind.Expr {
-	op, value := "count", intConstant(1)
-	if len(e.Args) > 0 {
-		op, value = e.Op, e.Args[0]
+	c := respelt(e, e.Op, slices.Clone(e.Args)...)
+	if e.Op == "count rows" {
+		c.Op, c.Args = "count", []*bind.Expr{intConstant(1)}
 	}
-	c := respelt(e, op, apply(bind.OpCase, value.Type, e.Filter, value))
-	c.Filter = nil
+	c.Args[0] = respelt(c.Args[0], bind.OpCase, e.Filter, c.Args[0]) // a copy keeps the value's scale
+	c.Filter, c.Args[0].Filter, c.Args[0].Over = nil, nil, nil
 	return c
 }
