@@ -134,12 +134,7 @@ func TestRemoteLeaksNothing(t *testing.T) {
 		}
 		group.Wait()
 		db.Close()
-		eventually(t, func() string {
-			if n := runtime.NumGoroutine(); n > before {
-				return fmt.Sprintf("%d goroutines, from %d", n, before)
-			}
-			return ""
-		})
+		awaitGoroutines(t, before)
 	})
 }
 

@@ -264,12 +264,18 @@ func TestNothingLeaks(t *testing.T) {
 		}
 		group.Wait()
 		db.Close()
-		eventually(t, func() string {
-			if n := runtime.NumGoroutine(); n > before {
-				return fmt.Sprintf("%d goroutines, from %d", n, before)
-			}
-			return ""
-		})
+		awaitGoroutines(t, before)
+	})
+}
+
+// awaitGoroutines waits until there are no more than before.
+func awaitGoroutines(t *testing.T, before int) {
+	t.Helper()
+	eventually(t, func() string {
+		if n := runtime.NumGoroutine(); n > before {
+			return fmt.Sprintf("%d goroutines, from %d", n, before)
+		}
+		return ""
 	})
 }
 

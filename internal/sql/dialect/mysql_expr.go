@@ -56,7 +56,7 @@ func mysqlExpr(e *bind.Expr) *bind.Expr {
 	case "regexp_replace":
 		return mysqlReplace(e)
 	case "to_char":
-		return mysqlFormat(e)
+		return withDayApart(e)
 	case "to_date", "to_timestamp":
 		return mysqlParse(e)
 	case "wall clock", "instant":
@@ -108,23 +108,6 @@ func mysqlReplace(e *bind.Expr) *bind.Expr {
 		return respelt(e, "replace all", e.Args[0], pattern, with)
 	}
 	return respelt(e, "replace first", e.Args[0], pattern, with)
-}
-
-// mysqlFormat computes the ISO day of the week apart, as it has no code.
-func mysqlFormat(e *bind.Expr) *bind.Expr {
-	x, pieces := e.Args[0], e.Args[1].Args
-	at := slices.IndexFunc(pieces, func(piece *bind.Expr) bool { return piece.Op == "ID" })
-	if at < 0 {
-		return e
-	}
-	parts := []*bind.Expr{apply("isodow", table.Int, x)}
-	if at > 0 {
-		parts = slices.Insert(parts, 0, respelt(e, e.Op, x, apply(bind.OpFormat, table.Text, pieces[:at]...)))
-	}
-	if rest := pieces[at+1:]; len(rest) > 0 {
-		parts = append(parts, respelt(e, e.Op, x, apply(bind.OpFormat, table.Text, rest...)))
-	}
-	return apply("||", table.Text, parts...)
 }
 
 // mysqlParse supplies the month and the day that a format lacks, which would be zero.

@@ -125,3 +125,21 @@ func filterAsCase(e *bind.Expr) *bind.Expr {
 	c.Filter, c.Args[0].Filter, c.Args[0].Over = nil, nil, nil
 	return c
 }
+
+// withDayApart computes the ISO day of the week of a to_char apart, for a date_format that has no code for it.
+func withDayApart(e *bind.Expr) *bind.Expr {
+	when, pieces := e.Args[0], e.Args[1].Args
+	at := slices.IndexFunc(pieces, func(piece *bind.Expr) bool { return piece.Op == "ID" })
+	if at < 0 {
+		return e
+	}
+	part := func(pieces []*bind.Expr) *bind.Expr {
+		if len(pieces) == 0 {
+			return textConstant("")
+		}
+		return respelt(e, e.Op, when, apply(bind.OpFormat, table.Text, pieces...))
+	}
+	day := apply("to text", table.Text, apply("isodow", table.Int, when))
+	return apply("||", table.Text, apply("||", table.Text, part(pieces[:at]), day), part(pieces[at+1:]))
+}
+

@@ -2,7 +2,6 @@ package dialect
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -130,28 +129,11 @@ func trinoRecast(e *bind.Expr) *bind.Expr {
 	case "median":
 		return respelt(e, "percentile_cont", e.Args[0], literal(table.Decimal, "0.5"))
 	case "to_char":
-		return trinoToChar(e)
+		return withDayApart(e)
 	case "regexp_replace":
 		return trinoRegexpReplace(e)
 	}
 	return withEdgeCases(e)
-}
-
-// trinoToChar computes the day of the week apart, as date_format has no code for it.
-func trinoToChar(e *bind.Expr) *bind.Expr {
-	when, pieces := e.Args[0], e.Args[1].Args
-	at := slices.IndexFunc(pieces, func(piece *bind.Expr) bool { return piece.Op == "ID" })
-	if at < 0 {
-		return e
-	}
-	part := func(pieces []*bind.Expr) *bind.Expr {
-		if len(pieces) == 0 {
-			return textConstant("")
-		}
-		return respelt(e, e.Op, when, apply(bind.OpFormat, table.Text, pieces...))
-	}
-	day := apply("to text", table.Text, apply("isodow", table.Int, when))
-	return apply("||", table.Text, apply("||", table.Text, part(pieces[:at]), day), part(pieces[at+1:]))
 }
 
 // trinoRegexpReplace replaces only the first match by anchoring the pattern behind two more groups.
