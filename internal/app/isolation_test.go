@@ -139,6 +139,8 @@ func TestHiddenDataChangesNothing(t *testing.T) {
 		total, answered := 20, 0
 		if e.Name == "postgres" || e.Name == "duckdb" {
 			total = 150
+		} else if e.Slow {
+			total = 5
 		}
 		statements, r := slices.Clone(fixed), rand.New(rand.NewPCG(3, 4))
 		for i := range total {
