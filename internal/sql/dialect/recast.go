@@ -142,4 +142,3 @@ func withDayApart(e *bind.Expr) *bind.Expr {
 	day := apply("to text", table.Text, apply("isodow", table.Int, when))
 	return apply("||", table.Text, apply("||", table.Text, part(pieces[:at]), day), part(pieces[at+1:]))
 }
-
