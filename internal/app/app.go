@@ -4,12 +4,14 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"wenshu/internal/agent"
 	"wenshu/internal/fault"
@@ -17,11 +19,15 @@ import (
 	"wenshu/internal/project"
 	"wenshu/internal/query"
 	"wenshu/internal/source"
+	"wenshu/internal/sql/policy"
 	"wenshu/internal/store"
 	"wenshu/internal/table"
 )
 
-const stateDir = ".wenshu"
+const (
+	stateDir     = ".wenshu"
+	defaultCache = 30 * time.Second
+)
 
 // App is an open project. It is safe for concurrent use.
 type App struct {
@@ -35,14 +41,14 @@ type App struct {
 	model func() (*llm.Client, error)
 	agent func() (*agent.Agent, error)
 
-	mu      sync.Mutex
-	views   map[string]*viewSlot // by scope
-	extents sync.Map             // extentKey to extent
+	mu    sync.Mutex
+	views map[string]*viewSlot // by scope
 }
 
 // Options are the choices that a project's files do not make.
 type Options struct {
 	Ephemeral bool         // keep state in memory, not in .wenshu/
+	Cache     bool         // reuse recent results. Leave it off to measure speed or accuracy
 	Log       *slog.Logger // gets the causes of failures; nil discards them
 }
 
@@ -65,7 +71,9 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 	var problems fault.Problems
 	var sources []*source.DB
 	for _, s := range p.Sources {
-		db, err := source.Open(s.Name, s.URL, source.Options{Zone: p.Calendar.Zone(), Dir: p.Dir, Timeout: s.Timeout, MaxRows: s.MaxRows})
+		db, err := source.Open(s.Name, s.URL, source.Options{
+			Zone: p.Calendar.Zone(), Dir: p.Dir, Timeout: s.Timeout, MaxRows: s.MaxRows, MaxConcurrent: s.MaxConcurrent, MaxCost: s.MaxCost,
+		})
 		if err != nil {
 			problems.Add(s.Place, err)
 			continue
@@ -73,6 +81,14 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 		a.sources[s.Name], sources = db, append(sources, db)
 	}
 	a.door = query.New(sources...)
+	a.door.Policy = p.Policy
+	if options.Cache {
+		ttl := map[string]time.Duration{}
+		for _, s := range p.Sources {
+			ttl[s.Name] = *cmp.Or(s.Cache, new(defaultCache))
+		}
+		a.door.Cache(ttl)
+	}
 	err := problems.Err()
 	if err == nil && !options.Ephemeral {
 		a.store, a.unsaved = store.Open(ctx, filepath.Join(p.Dir, stateDir))
@@ -110,13 +126,23 @@ func (a *App) Reference(ctx context.Context, sourceName, sql string) (*table.Tab
 	return db.Native(ctx, sql)
 }
 
-// Samples returns a few of the skills' sample questions.
-func (a *App) Samples() []string {
+// Samples returns a few of the skills' sample questions: for a restricted user, of those that they can ask.
+func (a *App) Samples(ctx context.Context, u policy.User) []string {
 	const most = 6
+	model, fits := a.project.Skills, func(string) bool { return true }
+	if !u.IsAdmin() {
+		v, err := (&turn{App: a, Request: Request{User: u, Progress: func(Stage) {}}}).view(ctx)
+		if err != nil {
+			return nil // the first question will say why
+		}
+		model, fits = v.model, func(text string) bool { return v.linker.Read(text, time.Now(), nil).Query != nil }
+	}
 	var samples []string
-	for _, s := range a.project.Skills.Skills {
+	for _, s := range model.Skills {
 		for _, q := range s.Questions {
-			samples = append(samples, q.Text)
+			if fits(q.Text) {
+				samples = append(samples, q.Text)
+			}
 		}
 	}
 	return samples[:min(len(samples), most)]

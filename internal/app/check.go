@@ -19,7 +19,7 @@ import (
 // Report is what a check found.
 type Report struct {
 	Passed   []lang.Text
-	Warnings fault.Problems // answers are right, but some may be missed
+	Warnings fault.Problems // answers are right, but some may be missed, or a safeguard is
 	Problems fault.Problems
 }
 
@@ -29,7 +29,7 @@ func (a *App) Check(ctx context.Context) Report {
 	var report Report
 	model, values, usable := a.project.Skills, link.Values{}, true
 	for _, s := range a.project.Sources {
-		c := &checker{profiler: a.profiler(policy.Operator, s), report: &report}
+		c := &checker{profiler: a.profiler(policy.Operator, model, s), report: &report}
 		found, err := c.check(ctx)
 		maps.Copy(values, found)
 		if err != nil {
@@ -37,6 +37,9 @@ func (a *App) Check(ctx context.Context) Report {
 		}
 		if report.Problems = append(report.Problems, c.Problems...); c.Problems == nil {
 			report.Passed = append(report.Passed, lang.Textf("source %s: connected; its tables, keys and definitions hold", "数据源 %s：已连接，表、键和各项定义均无误", s.Name))
+		}
+		if err == nil {
+			a.checkProtections(ctx, s, &report)
 		}
 		usable = usable && c.Problems == nil
 	}
@@ -63,6 +66,9 @@ func (c *checker) check(ctx context.Context) (link.Values, error) {
 	tables, err := c.catalog(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if !c.checkPolicy(tables) {
+		return nil, nil
 	}
 	var broken []*skill.Table
 	for _, t := range c.model.Tables {

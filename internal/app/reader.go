@@ -8,6 +8,7 @@ import (
 	"wenshu/internal/fault"
 	"wenshu/internal/query"
 	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/policy"
 )
 
@@ -19,6 +20,8 @@ type reader struct {
 	source string
 	now    time.Time // what current_date means in a skill; zero means the clock
 	waited time.Duration
+
+	free, upkeep bool // as in a request
 }
 
 func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
@@ -26,20 +29,35 @@ func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	return r.door.Catalog(ctx, r.source)
 }
 
+func (r *reader) request(s *ast.Select, maxRows int) query.Request {
+	return query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now, Free: r.free, Upkeep: r.upkeep}
+}
+
+// review returns the reasons to doubt a query.
+func (r *reader) review(ctx context.Context, s *ast.Select) ([]check.Finding, error) {
+	defer func(started time.Time) { r.waited += time.Since(started) }(time.Now())
+	return r.door.Review(ctx, r.request(s, 0))
+}
+
 // rows runs a query. A maxRows of 0 stands for the source's own.
 func (r *reader) rows(ctx context.Context, s *ast.Select, maxRows int) (*query.Result, error) {
 	started := time.Now()
-	result, err := r.door.Run(ctx, query.Request{User: r.user, Source: r.source, Select: s, MaxRows: maxRows, Now: r.now})
+	result, err := r.door.Run(ctx, r.request(s, maxRows))
 	if err == nil {
 		r.waited += result.Elapsed
-	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.Timeout, fault.Cancelled) {
+	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.TooBig, fault.Timeout, fault.Cancelled) {
 		r.waited += time.Since(started)
 	}
 	return result, err
 }
 
+// scope returns how the user's roles would limit a query, without running it.
+func (r *reader) scope(ctx context.Context, s *ast.Select) (policy.Scope, error) {
+	return r.door.Scope(ctx, query.Request{User: r.user, Source: r.source, Select: s})
+}
+
 // bind returns why a query does not fit the source, without running it.
 func (r *reader) bind(ctx context.Context, s *ast.Select) error {
-	_, err := r.door.Print(ctx, query.Request{User: r.user, Source: r.source, Select: s})
+	_, err := r.scope(ctx, s)
 	return err
 }

@@ -18,6 +18,7 @@ import (
 	"wenshu/internal/llm"
 	"wenshu/internal/period"
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/policy"
 	"wenshu/internal/yamlfile"
 )
 
@@ -28,6 +29,9 @@ type Config struct {
 	Sources  map[string]SourceConfig `yaml:"sources" json:"sources" jsonschema:"Databases, by the name that skills use."`
 	Model    llm.Config              `yaml:"model" json:"model,omitzero" jsonschema:"An OpenAI-compatible endpoint. LLM_BASE_URL, LLM_API_KEY and LLM_DEFAULT_MODEL fill what is left out."`
 	Calendar period.Config           `yaml:"calendar" json:"calendar,omitzero" jsonschema:"The company's conventions about time."`
+
+	Roles map[string]RoleConfig `yaml:"roles" json:"roles,omitempty" jsonschema:"What each role may read. The role admin is built in."`
+	Masks map[string]string     `yaml:"masks" json:"masks,omitempty" jsonschema:"For table.column, the expression that everyone reads in its place, admin included."`
 }
 
 // SourceConfig is one database.
@@ -35,6 +39,10 @@ type SourceConfig struct {
 	URL     string        `yaml:"url" json:"url" jsonschema:"postgres://... or duckdb:PATH. Write secrets as ${NAME}."`
 	Timeout time.Duration `yaml:"timeout" json:"timeout,omitempty" jsonschema:"The time limit of a query, such as 30s. Default: 10s."`
 	MaxRows int           `yaml:"max_rows" json:"max_rows,omitempty" jsonschema:"The most rows that a result holds. Default: 2000."`
+
+	MaxConcurrent int            `yaml:"max_concurrent" json:"max_concurrent,omitempty" jsonschema:"The most queries that run at once; others wait. Default: 8."`
+	MaxCost       float64        `yaml:"max_cost" json:"max_cost,omitempty" jsonschema:"Refuse a query whose cost, as PostgreSQL's EXPLAIN estimates it, is higher. Default: no cap."`
+	Cache         *time.Duration `yaml:"cache" json:"cache,omitempty" jsonschema:"How long a result is reused, such as 5m; 0s for never. Default: 30s."`
 }
 
 // Source is a database with its variables filled in.
@@ -52,6 +60,7 @@ type Project struct {
 	ModelPlace fault.Place
 	Calendar   *period.Calendar
 	Skills     *skill.Model
+	Policy     *policy.Policy
 }
 
 // Env looks up a variable, as [os.LookupEnv] does.
@@ -85,6 +94,9 @@ func Load(dir string, env Env) (*Project, fault.Problems) {
 	var problems fault.Problems
 	if names != nil {
 		p.Skills, problems = skill.Load(dir, names)
+	}
+	if p.Skills != nil {
+		p.Policy = readPolicy(config, root, p.Skills, &problems)
 	}
 	if problems = append(r.Problems, problems...); problems != nil {
 		return nil, problems
@@ -142,7 +154,7 @@ func (r *reader) sources(config Config, root yamlfile.Node) []Source {
 		if holdsPassword(s.URL) {
 			r.refuseSecret(s.Place)
 		}
-		if s.URL == "" || s.Timeout < 0 || s.MaxRows < 0 {
+		if s.URL == "" || s.Timeout < 0 || s.MaxRows < 0 || s.MaxConcurrent < 0 || !(s.MaxCost >= 0) || s.Cache != nil && *s.Cache < 0 {
 			r.Addf(at.Place, "a source needs a `url`, and its limits must be positive", "数据源须有 `url`，且各项上限须为正数")
 		}
 		s.URL = r.expand(s.URL, s.Place)

@@ -19,7 +19,11 @@ import (
 )
 
 // Door runs queries on a project's sources. It is safe for concurrent use.
-type Door struct{ sources map[string]*source.DB }
+type Door struct {
+	Policy  *policy.Policy // set it before the first query; with none, only admin may read
+	sources map[string]*source.DB
+	cache   *cache // nil if there is none
+}
 
 // Request is a query and who asks it.
 type Request struct {
@@ -28,13 +32,17 @@ type Request struct {
 	Select  *ast.Select
 	MaxRows int       // 0 stands for the source's
 	Now     time.Time // what now() and current_date mean; zero stands for the present
+	Free    bool      // Select was written as SQL, not compiled from a skill
+	Upkeep  bool      // wenshu asks for its own needs, so the cache and the cap on cost do not apply
 }
 
 // Result is the rows of a query and the SQL that gave them.
 type Result struct {
 	*table.Table
-	SQL     string
-	Elapsed time.Duration // spent waiting on the database
+	SQL      string
+	Scope    policy.Scope
+	Elapsed  time.Duration // spent waiting on the database
+	CachedAt time.Time     // when the rows were read, if that was for an earlier request
 }
 
 // New returns a door to sources, which it takes over.
@@ -51,6 +59,9 @@ func (d *Door) Close() {
 	for _, db := range d.sources {
 		db.Close()
 	}
+	if d.cache != nil {
+		d.cache.results.StopAllGoroutines()
+	}
 }
 
 // Run runs a query. Its errors are faults.
@@ -60,17 +71,29 @@ func (d *Door) Run(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 	start := time.Now()
-	rows, err := p.db.Query(ctx, p.statement)
-	if err != nil {
-		return nil, err
+	var rows *table.Table
+	var cachedAt time.Time
+	if p.statement.AnyCost = r.Upkeep; d.cache != nil && d.cache.ttl[r.Source] > 0 && !r.Upkeep {
+		rows, cachedAt, err = d.cache.query(ctx, p.db, p.statement, r.User)
+	} else {
+		rows, err = p.db.Query(ctx, p.statement)
 	}
-	return &Result{Table: rows, SQL: p.statement.SQL(), Elapsed: p.waited + time.Since(start)}, nil
+	if err != nil {
+		return nil, p.approved.Scope.Scrub(err)
+	}
+	return &Result{Table: rows, CachedAt: cachedAt, SQL: p.statement.SQL(), Scope: p.approved.Scope, Elapsed: p.waited + time.Since(start)}, nil
 }
 
 // Print returns the SQL that Run would run.
 func (d *Door) Print(ctx context.Context, r Request) (string, error) {
 	p, err := d.prepare(ctx, r)
 	return p.statement.SQL(), err
+}
+
+// Scope returns how the policy would limit what Run reads.
+func (d *Door) Scope(ctx context.Context, r Request) (policy.Scope, error) {
+	p, err := d.prepare(ctx, r)
+	return p.approved.Scope, err
 }
 
 // Catalog returns all the tables of a source, whoever may see them.
@@ -93,6 +116,7 @@ func (d *Door) source(name string) (*source.DB, error) {
 
 type prepared struct {
 	db        *source.DB
+	approved  policy.Approved
 	statement source.Statement
 	waited    time.Duration // for the catalog
 }
@@ -102,7 +126,7 @@ func (d *Door) prepare(ctx context.Context, r Request) (p prepared, err error) {
 		return p, err
 	}
 	start := time.Now()
-	env := bind.Env{Zone: p.db.Zone(), Now: r.Now}
+	env := bind.Env{Zone: p.db.Zone(), Now: r.Now, Free: r.Free}
 	if env.Now.IsZero() {
 		env.Now = start
 	}
@@ -110,10 +134,9 @@ func (d *Door) prepare(ctx context.Context, r Request) (p prepared, err error) {
 		return p, err
 	}
 	p.waited = time.Since(start)
-	approved, err := policy.Authorize(r.User, r.Select, env)
-	if err != nil {
+	if p.approved, err = d.Policy.Authorize(r.User, r.Source, r.Select, env); err != nil {
 		return p, err
 	}
-	p.statement, err = p.db.Prepare(approved, r.MaxRows)
+	p.statement, err = p.db.Prepare(p.approved, r.MaxRows)
 	return p, err
 }

@@ -34,7 +34,7 @@ var grammar = map[string][2][]string{
 		{"'a''b'", `'\%'`, "'北京 '", "day::text", "status::text"},
 		{
 			"(<text> || <text>)", "concat(<text>, <exact>)", "upper(<text>)", "trim(<text>)", "left(<text>, qty - 2)", "right(<text>, 2)",
-			"substr(<text>, qty - 1, id - 2)", "replace(<text>, '0', <text>)", "to_char(<time>, 'YYYY-Q-IW HH24')", "lpad(<text>, 6, '*')",
+			"substr(<text>, qty - 1, id - 2)", "replace(<text>, '0', '京''')", "to_char(<time>, 'YYYY-Q-IW HH24')", "lpad(<text>, 6, '*')",
 		},
 	},
 	"<time>": {
@@ -52,17 +52,24 @@ var grammar = map[string][2][]string{
 			"(<exact> not in (select amount * 0.1 from paid_orders))",
 		},
 	},
+	"<window>": {{
+		"", "order by status desc", "order by qty", "partition by store_id", "partition by store_id order by id desc",
+		"partition by status", "partition by id % 2", "partition by store_id, status", "order by store_id desc, qty",
+	}},
 	"<unit>": {{"year", "quarter", "month", "week", "day", "hour", "minute", "second"}},
 }
 
 var (
 	symbol  = regexp.MustCompile(`<[a-z]+>`)
 	queries = []string{
+		"select <time>, sum(<exact>), rank() over (order by count(*) desc), sum(id) / sum(sum(id)) over (partition by count(*)) from orders group by 1 order by 1",
+		"select k, count(*), max(v) from (select <text> k, <time> v from orders union all select <text>, <time> from orders where <bool>) t group by k order by k",
 		"select <exact>, <float>, <text>, <time>, <bool> from orders order by id",
 		"select sum(<exact>), avg(<exact>), min(<time>), max(<text>), count(distinct <bool>) from orders",
 		"select <time>, coalesce(sum(<exact>) filter (where <bool>), sum(qty * <exact>)) from orders group by 1 order by 1",
 		"select sum(<exact>) from orders union all select <exact> from orders union all select null order by 1",
 		"select sum(<exact>) over (partition by <bool> order by id), lag(<exact>, 1, <exact>) over (order by id) from orders order by id",
+		"select sum(id) over (<window>), sum(id) over (<window>), sum(id) over (<window>), min(<exact>) over (<window>), rank() over (<window>) from orders order by id",
 	}
 )
 
@@ -92,29 +99,41 @@ func sameRows(a, b *table.Table) bool {
 	return render(a) == render(b)
 }
 
+// Every engine is compared with DuckDB. It may refuse a few queries by name.
 func TestRandomQueriesAgree(t *testing.T) {
-	postgres, duck := withFixture(t, testdb.Postgres(t)), withFixture(t, testdb.DuckDB(t))
-	r := rand.New(rand.NewPCG(1, 2))
-	const total = 600
-	compared := 0
-	for i := range total {
-		sql := expand(r, queries[i%len(queries)], 3)
-		request := request(t, sql)
-		a, errA := postgres.Run(t.Context(), request)
-		b, errB := duck.Run(t.Context(), request)
-		switch {
-		case fault.Is(errA, fault.TypeMismatch) && fault.Is(errB, fault.TypeMismatch):
-		case errA != nil || errB != nil:
-			t.Errorf("%s\nPostgreSQL: %v\nDuckDB: %v", sql, errA, errB)
-		case !sameRows(a.Table, b.Table):
-			t.Errorf("%s\n%s\ngives\n%s\n%s\ngives\n%s", sql, a.SQL, render(a.Table), b.SQL, render(b.Table))
-		default:
-			compared++
+	duck := withFixture(t, testdb.DuckDB(t))
+	testdb.All(t, func(t *testing.T, e testdb.Engine) {
+		if e.Name == "duckdb" {
+			return
 		}
-	}
-	if compared < total*9/10 {
-		t.Errorf("only %d of %d queries were well typed", compared, total)
-	}
+		door := fixtureOn(t, e)
+		r := rand.New(rand.NewPCG(1, 2))
+		total := 600
+		if e.Slow {
+			total = 80
+		}
+		compared, correlated := 0, 0
+		for i := range total {
+			sql := expand(r, queries[i%len(queries)], 3)
+			request := request(t, sql)
+			a, errA := door.Run(t.Context(), request)
+			b, errB := duck.Run(t.Context(), request)
+			switch {
+			case fault.Is(errA, fault.Unsupported) && strings.Contains(errA.Error(), "correlated subquery"):
+				correlated++
+			case fault.Is(errA, fault.TypeMismatch) && fault.Is(errB, fault.TypeMismatch), fault.Is(errA, fault.Unsupported) && errB == nil:
+			case errA != nil || errB != nil:
+				t.Errorf("%s\n%s: %v\nduckdb: %v", sql, e.Name, errA, errB)
+			case !sameRows(a.Table, b.Table):
+				t.Errorf("%s\n%s\ngives\n%s\n%s\ngives\n%s", sql, a.SQL, render(a.Table), b.SQL, render(b.Table))
+			default:
+				compared++
+			}
+		}
+		if compared < (total-correlated)*9/10 || correlated > total/5 {
+			t.Errorf("only %d of %d queries were compared", compared, total)
+		}
+	})
 }
 
 // FuzzDoor checks that any text is refused with a reason or printed as SQL that the engine can bind.
@@ -131,6 +150,9 @@ func FuzzDoor(f *testing.F) {
 			return
 		}
 		if _, err = door.Run(t.Context(), r); err == nil {
+			_, err = door.Review(t.Context(), r)
+		}
+		if err == nil {
 			return
 		}
 		for _, bug := range []string{"internal error", "expected types", "no way to compute", "Parser Error", "Binder Error", "Catalog Error", "INTERNAL"} {

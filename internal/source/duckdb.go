@@ -7,9 +7,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
 
@@ -24,23 +24,15 @@ type embedded struct {
 	opts Options
 
 	mu     sync.Mutex
-	db     *sql.DB // nil until the file has been opened
+	db     *sql.DB     // nil until the file has been opened
+	file   fs.FileInfo // that db has open
 	closed bool
 }
 
 const duckdbSettings = "?memory_limit=2GB&autoinstall_known_extensions=false&autoload_known_extensions=false&allow_community_extensions=false"
 
 func openDuckDB(url string, opts Options) (driver, error) {
-	path := strings.TrimPrefix(strings.TrimPrefix(url, "duckdb:"), "//")
-	if path == "" || strings.Contains(path, "?") || strings.Contains(path, "://") {
-		return nil, fault.New(fault.BadProject,
-			"a DuckDB URL is the path of a local file, with no options; write duckdb:PATH", "DuckDB 的 URL 应是本地文件路径，不带选项；请写成 duckdb:路径")
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(opts.Dir, path)
-	}
-	// In an absolute path DuckDB sees no prefix such as md: or ~.
-	path, err := filepath.Abs(path)
+	path, err := localPath(url, "DuckDB", opts.Dir)
 	return &embedded{path: path, opts: opts}, err
 }
 
@@ -52,17 +44,26 @@ func (e *embedded) close() {
 	}
 }
 
+func (e *embedded) guards() guards {
+	return guards{audit: "SELECT bool_and(readonly), false FROM duckdb_databases() WHERE path IS NOT NULL"}
+}
+
 func (e *embedded) open(ctx context.Context) (*sql.DB, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	file, err := os.Stat(e.path)
 	switch {
 	case e.closed:
 		return nil, errors.New("the source is closed")
-	case e.db != nil:
+	case e.db != nil && (err != nil || os.SameFile(file, e.file) && file.ModTime().Equal(e.file.ModTime())):
 		return e.db, nil
+	case e.db != nil: // the file was replaced; queries may still be running on the old one
+		old := e.db
+		time.AfterFunc(e.opts.Timeout+grace, func() { _ = old.Close() })
+		e.db = nil
 	}
-	if _, err := os.Stat(e.path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.Unreachable, "the file %q does not exist; correct its path", "文件 %q 不存在；请更正路径", e.path).Because(err)
+	if err := exists(e.path); err != nil {
+		return nil, err
 	}
 	var use string // each connection must choose the attached database
 	connector, err := duckdb.NewConnector(duckdbSettings, func(conn sqldriver.ExecerContext) error {
@@ -83,7 +84,7 @@ func (e *embedded) open(ctx context.Context) (*sql.DB, error) {
 			"%q cannot be opened: %.300q; it must be a DuckDB file that no program has open for writing",
 			"无法打开 %q：%.300q；它必须是 DuckDB 文件，且没有其他程序正在写入", e.path, message).Because(err)
 	}
-	e.db = db
+	e.db, e.file = db, file
 	return db, nil
 }
 
@@ -129,9 +130,7 @@ func (e *embedded) run(ctx context.Context, into *collector, sql string, args ..
 	rows, err := db.QueryContext(ctx, sql, args...)
 	if err == nil {
 		defer rows.Close()
-		if err = e.read(rows, into); err == nil {
-			err = rows.Err()
-		}
+		err = e.read(rows, into)
 	}
 	switch refusal, ok := errors.AsType[*duckdb.Error](err); {
 	case err != nil && ctx.Err() != nil:

@@ -31,7 +31,7 @@ func (b *binder) overRows(c *ast.Call, e *Expr) *Expr {
 // uses reports whether e reads a column of a relation that passes the test.
 func (e *Expr) uses(test func(*Relation) bool) bool {
 	return e.Relation != nil && test(e.Relation) ||
-		slices.ContainsFunc(slices.Concat(e.children(), e.outer), func(child *Expr) bool { return child.uses(test) })
+		slices.ContainsFunc(e.Operands(), func(child *Expr) bool { return child.uses(test) })
 }
 
 func (b *binder) window(w *ast.Window) *Window {
@@ -89,6 +89,15 @@ func statistic(_ *binder, name string, args []*Expr) *Expr {
 	return call(name, table.Float, e)
 }
 
+func percentile(b *binder, name string, args []*Expr) *Expr {
+	p := args[1]
+	if !p.isLiteral(table.Decimal) && !p.isLiteral(table.Int) || p.number().IsNegative() || p.number().GreaterThan(integer(1).number()) {
+		fail(fault.TypeMismatch, "%s needs a constant from 0 to 1", "%s 需要 0 到 1 之间的常量", name)
+	}
+	e := statistic(b, name, args[:1])
+	return call(name, e.Type, e.Args[0], p)
+}
+
 func extreme(_ *binder, name string, args []*Expr) *Expr {
 	e := firm(args[0])
 	if e.Type != duration {
@@ -117,3 +126,6 @@ func neighbour(_ *binder, name string, args []*Expr) *Expr {
 	first := leading(values)
 	return first.kind().of(name, first, args[1], values[1])
 }
+
+// IsAggregate reports whether e itself is an aggregate, with no OVER.
+func (e *Expr) IsAggregate() bool { return e.aggregate }

@@ -16,6 +16,7 @@ type scope struct {
 	fields    []field // empty while FROM is bound, but for a join's own in its ON
 	outputs   *Query  // set once its items are bound: later clauses may use their names
 	filtering bool    // binding a WHERE or an ON
+	grouping  bool    // binding one of several grouping sets
 	escapes   []*Expr // its columns that subqueries have used
 }
 
@@ -62,6 +63,9 @@ func lookup(fields []field, name string) (field, bool) {
 }
 
 func (b *binder) column(c *ast.Column) *Expr {
+	if c.Table == attributes && b.Attribute != nil {
+		return b.attribute(c.Name)
+	}
 	var known []field
 	for s := b.scope; s != nil; s = s.parent {
 		fields := visible(s.fields, c.Table)
@@ -114,7 +118,8 @@ func (b *binder) value(f field) *Expr {
 		return f.merged
 	}
 	c := &f.relation.Columns[f.index]
-	raw := &Expr{Op: OpColumn, Type: c.Type, Relation: f.relation, Column: f.index, scale: c.Scale, size: 1}
+	raw := &Expr{Op: OpColumn, Type: c.Type, Relation: f.relation, Column: f.index, scale: c.Scale, Pos: b.pos}
+	raw.width, raw.size = f.relation.bulk(f.index)
 	var e *Expr
 	switch c.Form {
 	case catalog.Plain, catalog.Narrow:

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,7 +19,7 @@ type names map[string]bool
 // take adds and returns a name like wanted, numbered if that is taken.
 func (n names) take(wanted string) string {
 	base := strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || r == utf8.RuneError {
+		if !unicode.IsPrint(r) || r >= utf8.RuneError { // MySQL takes none of four bytes
 			return '_'
 		}
 		return r
@@ -26,6 +27,7 @@ func (n names) take(wanted string) string {
 	if len(base) > maxName {
 		base = strings.ToValidUTF8(base[:maxName], "")
 	}
+	base = strings.TrimSpace(base)
 	name := base
 	for i := 2; name == "" || n[strings.ToLower(name)]; i++ {
 		name = base + strconv.Itoa(i)
@@ -36,13 +38,17 @@ func (n names) take(wanted string) string {
 
 // name writes an identifier, in quotes only if it needs them.
 func (p *printer) name(name string) {
-	needsQuotes := p.reserved[name]
+	needsQuotes := p.quotesAll || p.reserved[name]
 	for i, r := range name {
-		plain := 'a' <= r && r <= 'z' || r == '_' || i > 0 && '0' <= r && r <= '9' || unicode.Is(unicode.Han, r)
+		plain := 'a' <= r && r <= 'z' || r == '_' || i > 0 && '0' <= r && r <= '9' || !p.asciiNames && unicode.Is(unicode.Han, r)
 		needsQuotes = needsQuotes || !plain
 	}
+	if p.nameEscapes {
+		name = doubleBackslashes(name)
+	}
 	if needsQuotes {
-		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+		mark := cmp.Or(p.nameMark, `"`)
+		name = mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 	}
 	p.write(name)
 }
@@ -62,6 +68,8 @@ func (p *printer) columnNames(q *bind.Query) []string {
 
 func (p *printer) columnName(column *bind.Expr) string {
 	switch r := column.Relation; {
+	case r.Scan != nil:
+		return p.scanColumn(r.Scan, r.Columns[column.Column].Name)
 	case r.CTE != nil:
 		return p.columnNames(r.CTE.Query)[column.Column]
 	case r.Query != nil:

@@ -40,6 +40,9 @@ func Postgres() *Dialect {
 		"subquery": "{query}", "exists": "EXISTS {query}",
 	})
 
+	// No condition can be moved under a LIMIT, even one that is never reached.
+	d.define(atom, map[string]string{fence: "LIMIT 9223372036854775807"})
+
 	// Conditions.
 	d.define(negation, map[string]string{"not": "NOT {0}"})
 	d.each(comparison, "$", "{0} $ {1}", "= <> < <= > >=")
@@ -94,7 +97,8 @@ func Postgres() *Dialect {
 	d.define(atom, map[string]string{
 		"count rows": "count(*){rows}",
 		"min:bool":   "bool_and({0}){rows}", "max:bool": "bool_or({0}){rows}",
-		"median": "percentile_cont(0.5) WITHIN GROUP (ORDER BY {0}){rows}",
+		"median":          "percentile_cont(0.5) WITHIN GROUP (ORDER BY {0}){rows}",
+		"percentile_cont": "percentile_cont({1}) WITHIN GROUP (ORDER BY {0}){rows}",
 	})
 	return d
 }
