@@ -132,6 +132,9 @@ func (f *frame) request(p phrase) bool {
 func (f *frame) filler(p phrase) bool {
 	switch p[0].as {
 	case "just", "both": // but not 又下单的, 都买过的
+		if p[0].as == "both" && f.next.is("show", "be") && f.quantifies() {
+			return false
+		}
 		return f.next.is("show", "be", "by", "only", "which", "howmuch", "adds") || p[0].as == "just" && f.opens() && !f.next.is("verb") || f.closes()
 	case "along": // 一起看, but not 一起买
 		return f.next.is("show") || f.closes()
@@ -145,6 +148,12 @@ func (f *frame) filler(p phrase) bool {
 		return f.closes() && f.prev.is("rise", "fall", "more", "less", "term", "light")
 	}
 	return true
+}
+
+// quantifies reports whether 都来 or 都有 makes a claim of every group (每月都有下单的), and does not ask about each.
+func (f *frame) quantifies() bool {
+	i := slices.IndexFunc(f.tokens, func(t token) bool { return t.start >= f.next.end })
+	return i >= 0 && !f.tokens[i].is("howmuch", "howpercent", "which", "stop") && (f.next.is("be") || f.tokens[i].is("verb", "metric"))
 }
 
 func (*frame) nothing(phrase) bool { return true }

@@ -36,7 +36,7 @@ type Config struct {
 
 // SourceConfig is one database.
 type SourceConfig struct {
-	URL     string        `yaml:"url" json:"url" jsonschema:"postgres://... or duckdb:PATH. Write secrets as ${NAME}."`
+	URL     string        `yaml:"url" json:"url" jsonschema:"postgres://, mysql://, clickhouse://, trino://, duckdb:PATH or sqlite:PATH. Write secrets as ${NAME}."`
 	Timeout time.Duration `yaml:"timeout" json:"timeout,omitempty" jsonschema:"The time limit of a query, such as 30s. Default: 10s."`
 	MaxRows int           `yaml:"max_rows" json:"max_rows,omitempty" jsonschema:"The most rows that a result holds. Default: 2000."`
 
