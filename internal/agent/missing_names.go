@@ -76,7 +76,7 @@ func (r *review) choosesEntity(i int) bool {
 func (r *review) means(w word, name string) bool {
 	d := r.Model.Dimension(name)
 	return d != nil && slices.ContainsFunc(w.Dimensions, func(said *skill.Dimension) bool {
-		return said == d || r.has("entity") && said.SharesColumn(d)
+		return said == d || slices.Contains(said.Parts, d) || r.has("entity") && said.SharesColumn(d)
 	})
 }
 

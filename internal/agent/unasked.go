@@ -80,7 +80,7 @@ func (r *review) asksGroups(name string) bool {
 		// 上海的门店卖了多少 asks for one figure, not for one a store.
 		noun := w.is("entity") && !r.at(r.past(i, -1, "counter")).is("each", "by", "which", "all", "number") && r.q.Limit == 0 && r.q.Having == nil &&
 			r.plan.Metrics != nil && !r.has("apart", "split", "versus", "which", "name", "cross") && !r.has(orders...) && !r.has(shares...)
-		if r.means(w, name) && !noun {
+		if r.means(w, name) && !noun && !r.at(r.past(i, -1, "counter")).is("entire", "this") {
 			return true
 		}
 		if slices.ContainsFunc(w.Values, func(v link.Value) bool { return v.Dimension == d }) {

@@ -122,7 +122,7 @@ var rules = []rule{
 	{"by", (*frame).sortedBy},
 	{"show briefly? layout? inside?", (*frame).request},
 	{"both? " + flags, (*frame).word},
-	{"just|both|along|reach|label|thing|whether|layout", (*frame).filler},
+	{"just|both|entire|along|reach|label|thing|whether|layout", (*frame).filler},
 	{"be", (*frame).nothing},
 }
 

@@ -136,6 +136,8 @@ func (f *frame) filler(p phrase) bool {
 			return false
 		}
 		return f.next.is("show", "be", "by", "only", "which", "howmuch", "adds") || p[0].as == "just" && f.opens() && !f.next.is("verb") || f.closes()
+	case "entire": // 整个华东, but 整个品类 is one that was named before
+		return f.next.is("value", "layout", "whole")
 	case "along": // 一起看, but not 一起买
 		return f.next.is("show") || f.closes()
 	case "reach": // 完成到多少
