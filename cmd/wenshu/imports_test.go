@@ -13,8 +13,8 @@ import (
 // may import only from its own layer and those before it.
 var layers = []string{
 	"lang fault table period catalog yamlfile",
-	"sql/ast sql/parse sql/bind sql/policy sql/dialect",
-	"llm chart terminal skill source",
+	"sql/ast sql/parse sql/bind sql/check sql/policy sql/dialect",
+	"llm chart terminal skill source source/sqlitefn",
 	"metric link query project",
 	"narrate agent",
 	"store app",

@@ -38,6 +38,7 @@ type Route string
 const (
 	Direct Route = "direct" // the direct reader
 	Metric Route = "metric" // a model, as a metric query
+	SQL    Route = "sql"    // a person
 )
 
 // Answer is the reply to a question, as every interface gives it. docs/cli.md describes its JSON.
@@ -57,11 +58,16 @@ type Answer struct {
 	Definitions  []narrate.Definition `json:"definitions,omitempty"`
 	Conditions   []narrate.Condition  `json:"conditions,omitempty"`
 	Freshness    string               `json:"freshness,omitempty"`
+	Scoped       bool                 `json:"scoped,omitempty"` // a row rule limited what was read
+	CachedAt     time.Time            `json:"cached_at,omitzero"`
 	Notes        []string             `json:"notes"`
+	Findings     []Finding            `json:"findings,omitempty"` // the notes on a statement, for programs
 
 	Unknown     []string   `json:"unknown,omitempty"`     // words that were not understood
 	Suggestions []string   `json:"suggestions,omitempty"` // what to ask or reply next
 	Error       fault.Code `json:"error,omitempty"`
+	Position    int        `json:"position,omitempty"`   // of the error in a statement, in characters from 1
+	Candidates  []string   `json:"candidates,omitempty"` // what may have been meant there
 
 	Usage        llm.Usage `json:"usage"`
 	Timing       Timing    `json:"timing"`
@@ -134,6 +140,14 @@ func (a *Answer) fail(err error) {
 	case fault.NeedsPeriod:
 		a.Status = Clarify
 		a.Suggestions = []string{a.Lang.Pick("last month", "上个月"), a.Lang.Pick("last quarter", "上季度"), a.Lang.Pick("this year", "今年")}
+	}
+}
+
+// noteCached says when the rows were read, unless that is zero.
+func (a *Answer) noteCached(at time.Time, zone *time.Location) {
+	if !at.IsZero() {
+		a.CachedAt = at.In(zone).Truncate(time.Second)
+		a.Notes = append(a.Notes, lang.Textf("A cached result, read at %s.", "这是缓存的结果，读取于 %s。", a.CachedAt.Format(time.DateTime)).In(a.Lang))
 	}
 }
 

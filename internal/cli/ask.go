@@ -13,13 +13,13 @@ import (
 	"wenshu/internal/app"
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
-	"wenshu/internal/sql/policy"
 	"wenshu/internal/yamlfile"
 )
 
 // asker asks the questions of one command.
 type asker struct {
 	*cli
+	identity     identity
 	json, sql    bool
 	now          time.Time
 	conversation string
@@ -33,6 +33,14 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 		Long:  short + ".\n\nWith no question, hold a conversation, one question a line. With -, read the question from stdin.",
 		RunE:  func(command *cobra.Command, args []string) error { return a.run(command.Context(), args, open) },
 	}
+	a.answerFlags(command)
+	command.Flags().StringVar(&a.conversation, "conversation", "", "continue the conversation `ID`, or start it")
+	return command
+}
+
+// answerFlags adds the flags of every command that prints an answer.
+func (a *asker) answerFlags(command *cobra.Command) {
+	a.identity.flags(command)
 	flags := command.Flags()
 	flags.BoolVar(&a.json, "json", false, "print the answer as JSON, whatever its status")
 	flags.BoolVar(&a.sql, "sql", false, "also print the query")
@@ -42,8 +50,6 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 		}
 		return nil
 	})
-	flags.StringVar(&a.conversation, "conversation", "", "continue the conversation `ID`, or start it")
-	return command
 }
 
 func (c *cli) askCommand() *cobra.Command {
@@ -82,7 +88,7 @@ func (a *asker) run(ctx context.Context, args []string, open func(context.Contex
 }
 
 func unreadable(err error) error {
-	return fault.New(fault.BadQuestion, "cannot read the question from stdin: %v", "无法从标准输入读取问题：%v", err)
+	return fault.New(fault.BadQuestion, "cannot read stdin: %v", "无法读取标准输入：%v", err)
 }
 
 var stages = map[app.Stage]lang.Text{
@@ -93,7 +99,7 @@ var stages = map[app.Stage]lang.Text{
 
 func (a *asker) request(question string) app.Request {
 	return app.Request{
-		User: policy.Operator, Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang,
+		User: a.identity.user(), Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang,
 		Progress: func(stage app.Stage) { a.status(stages[stage].In(a.lang.Unless(question))) },
 	}
 }

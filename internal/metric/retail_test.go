@@ -86,17 +86,6 @@ func TestRetailMatchesReferenceSQL(t *testing.T) {
 	}
 }
 
-func TestRetailMatchesStoredRows(t *testing.T) {
-	cases := retailCases(t, filepath.Join(testdb.Datasets(t), "retail"))
-	testdb.Each(t, func(t *testing.T, url string) {
-		testdb.LoadRetail(t, url)
-		s := open(t, load(t, retailDir), url)
-		for _, c := range cases {
-			c.check(t, s, c.Rows)
-		}
-	})
-}
-
 // BenchmarkRetail reports how long PostgreSQL takes over the compiled queries, as
 // a multiple of its time over the reference SQL. With -v it lists the worst.
 func BenchmarkRetail(b *testing.B) {

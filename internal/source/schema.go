@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"time"
 
 	"wenshu/internal/catalog"
 	"wenshu/internal/table"
@@ -30,26 +31,42 @@ type storage struct {
 	form catalog.Form
 }
 
-// Catalog returns the source's tables. They are read once; a failed read is tried again at the next call.
+// catalogTTL is how long a catalog is used.
+const catalogTTL = time.Minute
+
+// Catalog returns the source's tables, as they were within catalogTTL. A failed read is tried again at the next call.
 func (db *DB) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 	select {
 	case db.reading <- struct{}{}:
 		defer func() { <-db.reading }()
 	case <-ctx.Done():
-		return nil, db.interrupted(ctx)
+		return nil, db.Interrupted(ctx)
 	}
-	if db.catalog == nil {
-		rows, err := db.run(ctx, db.driver.query, db.schema.sql, math.MaxInt)
+	if time.Since(db.readAt) > catalogTTL {
+		tables, err := db.tables(ctx)
 		if err != nil {
 			return nil, err
 		}
-		tables, err := db.schema.tables(rows.Rows)
-		if err != nil {
-			return nil, db.named(err)
-		}
-		db.catalog = catalog.New(tables)
+		db.catalog, db.readAt = catalog.New(tables), time.Now()
 	}
 	return db.catalog, nil
+}
+
+// lister is a driver whose catalog no one statement can read.
+type lister interface {
+	tables(ctx context.Context) ([]*catalog.Table, error)
+}
+
+func (db *DB) tables(ctx context.Context) (tables []*catalog.Table, err error) {
+	_, err = db.run(ctx, func(ctx context.Context, sql string, into *collector) (err error) {
+		if l, ok := db.driver.(lister); ok {
+			tables, err = l.tables(ctx)
+		} else if err = db.driver.query(ctx, sql, into); err == nil {
+			tables, err = db.schema.tables(into.Rows)
+		}
+		return err
+	}, db.schema.sql, math.MaxInt)
+	return tables, err
 }
 
 func (q schemaQuery) tables(rows [][]any) ([]*catalog.Table, error) {
@@ -78,7 +95,7 @@ func (q schemaQuery) tables(rows [][]any) ([]*catalog.Table, error) {
 			tables = append(tables, t)
 		}
 		stored := q.types[text(6)]
-		c := catalog.Column{Name: text(9), Type: stored.Type, Form: stored.form, Native: text(5), Nullable: row[7] == true, Labels: list}
+		c := catalog.Column{Name: text(9), Type: stored.Type, Form: stored.form, Native: text(5), Nullable: row[7] == true || row[7] == int64(1), Labels: list}
 		if scale, ok := row[8].(int64); ok && c.Type == table.Decimal {
 			c.Scale = int(scale)
 		} else if c.Type == table.Decimal {

@@ -264,18 +264,24 @@ func TestNothingLeaks(t *testing.T) {
 		}
 		group.Wait()
 		db.Close()
-		eventually(t, func() string {
-			if n := runtime.NumGoroutine(); n > before {
-				return fmt.Sprintf("%d goroutines, from %d", n, before)
-			}
-			return ""
-		})
+		awaitGoroutines(t, before)
+	})
+}
+
+// awaitGoroutines waits until there are no more than before.
+func awaitGoroutines(t *testing.T, before int) {
+	t.Helper()
+	eventually(t, func() string {
+		if n := runtime.NumGoroutine(); n > before {
+			return fmt.Sprintf("%d goroutines, from %d", n, before)
+		}
+		return ""
 	})
 }
 
 func TestMalformedURLs(t *testing.T) {
 	for _, url := range []string{
-		"", "mysql://u:s3cret@h/d", "s3cret", "s3://k:s3cret@b/x.duckdb", "duckdb:", "duckdb:md:x?token=s3cret",
+		"", "oracle://u:s3cret@h/d", "mysql://u:s3cret@h", "mysql://u:12/s3cret@h/d", "mysql://u:s3cret@h/d?multiStatements=true", "s3cret", "s3://k:s3cret@b/x.duckdb", "duckdb:", "duckdb:md:x?token=s3cret",
 		"postgres://u:s3cret@h:port/d", "postgres://u:x@s3cret@h/d", "postgres://u:12/s3cret@h/d", "postgres://u:s3cret#@h/d",
 		"postgres://u:s3cret%zz@h/d", "postgres://h/d?password=s3cret&sslmode=wrong",
 	} {

@@ -61,6 +61,7 @@ type Relation struct {
 	Table *catalog.Table
 	CTE   *CTE
 	Query *Query
+	Scan  *Scan // read in place of Table, if a policy restricts that
 
 	Name    string // what the author calls it; may be empty
 	Columns []catalog.Column
@@ -91,10 +92,12 @@ type Expr struct {
 	Distinct bool      // of an aggregate
 	Filter   *Expr     // of an aggregate
 	Over     *Window
+	Pos      int // of a column or a call, in the text that it was parsed from
 
 	scale     int             // of a decimal
 	narrow    bool            // an integer that an engine may hold in less than 64 bits
 	size      int             // nodes, counting a shared one each time
+	width     int             // of a text: see storedWidth
 	aggregate bool            // it is an aggregate
 	holds     content         // it is or contains these, outside subqueries
 	stored    *catalog.Column // it is this column, converted from its stored form in Args[0]
@@ -172,6 +175,12 @@ func (w *Window) equal(other *Window) bool {
 		})
 }
 
+// Scale returns the digits after the point of a decimal, or catalog.AnyScale.
+func (e *Expr) Scale() int { return e.scale }
+
+// Correlated reports whether e is a subquery that uses a column of the query around it.
+func (e *Expr) Correlated() bool { return len(e.outer) > 0 }
+
 func (e *Expr) constant() bool { return e.Op == OpLiteral || e.Op == opNull }
 
 func (e *Expr) isLiteral(t table.Type) bool { return e.Op == OpLiteral && e.Type == t }
@@ -197,6 +206,9 @@ func measured(e *Expr) *Expr {
 	}
 	if e.size > maxNodes {
 		panic(tooComplex())
+	}
+	if e.Type == table.Text {
+		e.widen()
 	}
 	return e
 }

@@ -109,10 +109,11 @@ func TestRefusals(t *testing.T) {
 		`/* x */ delete from t`:                              "only SELECT",
 		`with d as (delete from t returning *) select 1`:     "only SELECT",
 		`select * from read_csv('x')`:                        "table function",
-		`select distinct on (a) a from t`:                    "DISTINCT ON",
+		`select 1 from t group by a with rollup`:             "GROUP BY ROLLUP",
+		`select 1 from t group by cube (a, b, c, d, e)`:      "CUBE of over 4",
 		`select a from t qualify a`:                          "QUALIFY",
 		`select a from t using sample 1`:                     "SAMPLE",
-		`select a from t group by grouping sets ((a), ())`:   "GROUPING SETS",
+		`select a from t group by cube (a), cube (b)`:        "a second ROLLUP",
 		`select a from t group by all`:                       "GROUP BY ALL",
 		`select 1 from t natural join u`:                     "NATURAL JOIN",
 		`select 1 from t semi join u on true`:                "SEMI JOIN",
@@ -146,7 +147,7 @@ func TestLimits(t *testing.T) {
 		return "select " + strings.Repeat(before, n) + "a" + strings.Repeat(after, n)
 	}
 	for name, sql := range map[string]string{
-		"length":      nest(" ", "", maxBytes),
+		"length":      nest(" ", "", MaxBytes),
 		"parentheses": nest("(", ")", 5000),
 		"sum":         nest("a+", "", 500),
 		"long sum":    nest("a+", "", 16000),
