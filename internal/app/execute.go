@@ -20,9 +20,9 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	dates.upkeep = true
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	data := make(chan period.Range, 1)
+	data := make(chan []period.Range, 1)
 	go func() {
-		days, err := t.dataRange(ctx, &dates, v, plan)
+		days, err := t.extents(ctx, &dates, v, plan)
 		if err != nil && ctx.Err() == nil { // an answer without its freshness is still right
 			t.log.Warn("cannot read which dates have data", "error", err, "cause", fault.From(err).Cause)
 		}
@@ -67,8 +67,8 @@ type extent struct {
 	takenAt time.Time
 }
 
-// dataRange returns the days that a plan's facts have rows for.
-func (a *App) dataRange(ctx context.Context, r *reader, v *view, plan *metric.Plan) (days period.Range, err error) {
+// extents returns the days that each of a plan's facts has rows for.
+func (a *App) extents(ctx context.Context, r *reader, v *view, plan *metric.Plan) (days []period.Range, err error) {
 	defer recoverInto(&err)
 	for _, column := range plan.Times() {
 		cached, _ := v.extents.Load(column)
@@ -76,7 +76,7 @@ func (a *App) dataRange(ctx context.Context, r *reader, v *view, plan *metric.Pl
 		if time.Since(e.takenAt) > extentTTL {
 			rows, err := r.rows(ctx, metric.Extent(v.model, column, a.project.Calendar.Zone()), 0)
 			if err != nil {
-				return period.Range{}, err
+				return nil, err
 			}
 			e = extent{takenAt: time.Now()}
 			if last, ok := rows.Rows[0][1].(time.Time); ok {
@@ -84,12 +84,7 @@ func (a *App) dataRange(ctx context.Context, r *reader, v *view, plan *metric.Pl
 			}
 			v.extents.Store(column, e)
 		}
-		if days.Start.IsZero() || !e.Start.IsZero() && e.Start.Before(days.Start) {
-			days.Start = e.Start
-		}
-		if e.End.After(days.End) {
-			days.End = e.End
-		}
+		days = append(days, e.Range)
 	}
 	return days, nil
 }

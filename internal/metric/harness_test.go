@@ -76,8 +76,8 @@ func (s *site) ask(t testing.TB, now time.Time, q metric.Query) (*metric.Result,
 	return plan.Finish(raw.Table, s.data(t, plan)), raw.SQL, nil
 }
 
-// data returns the days that a plan's facts have rows for.
-func (s *site) data(t testing.TB, plan *metric.Plan) (days period.Range) {
+// data returns the days that each of a plan's facts has rows for.
+func (s *site) data(t testing.TB, plan *metric.Plan) (days []period.Range) {
 	t.Helper()
 	for _, column := range plan.Times() {
 		extent, known := s.extents[column]
@@ -91,12 +91,7 @@ func (s *site) data(t testing.TB, plan *metric.Plan) (days period.Range) {
 			}
 			s.extents[column] = extent
 		}
-		if days.Start.IsZero() || !extent.Start.IsZero() && extent.Start.Before(days.Start) {
-			days.Start = extent.Start
-		}
-		if extent.End.After(days.End) {
-			days.End = extent.End
-		}
+		days = append(days, extent)
 	}
 	return days
 }

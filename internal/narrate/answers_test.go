@@ -91,15 +91,10 @@ func (p project) ask(t testing.TB, q question) (*metric.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var data period.Range
+	var data []period.Range
 	for _, column := range plan.Times() {
 		row := must(p.door.Run(t.Context(), query.Request{User: policy.Operator, Source: "db", Select: metric.Extent(p.model, column, p.calendar.Zone())})).Rows[0]
-		if first := row[0].(time.Time); data.Start.IsZero() || first.Before(data.Start) {
-			data.Start = first
-		}
-		if end := column.End(row[1].(time.Time)); end.After(data.End) {
-			data.End = end
-		}
+		data = append(data, period.Range{Start: row[0].(time.Time), End: column.End(row[1].(time.Time))})
 	}
 	raw, err := p.door.Run(t.Context(), query.Request{User: policy.Operator, Source: "db", Select: plan.Select, MaxRows: q.MaxRows})
 	if err != nil {
