@@ -127,6 +127,7 @@ func (r *reader) mergeGroups(by []string) error {
 	default:
 		return unclear{}
 	}
+	q.Show = those(q.Show, func(name string) bool { return !slices.Contains(q.By, name) })
 	for _, c := range r.conditions { // namesakes are never added together
 		if r.hasNamesake(c.Filter) {
 			if r.selects() || r.has("share") {

@@ -162,6 +162,7 @@ func meaningful(tokens []token) []token {
 	for i, t := range tokens {
 		switch {
 		case t.is("verb", "marker", "counted", "dimension"):
+		case t.is("we") && slices.ContainsFunc(tokens[i:], func(t token) bool { return t.is("owes") }): // a metric does not say who owes whom
 		case t.is("of"):
 			last.beforeOf = true
 			continue

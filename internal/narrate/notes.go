@@ -160,7 +160,9 @@ func (w *writer) unranked() string {
 		})
 		return w.when(names != "", "records with no %s form the group (none), which is not ranked", "%s为空的记录归入“（空）”，不参与高低比较", names)
 	}
-	names := w.groupsWhere(func(_ int, d *skill.Dimension) bool { return d.Entity == nil && !w.Drops(d) && !slices.Contains(w.Query.Per, d.Name) })
+	names := w.groupsWhere(func(_ int, d *skill.Dimension) bool {
+		return d.Entity == nil && !w.Drops(d) && !slices.Contains(w.Query.Per, d.Name)
+	})
 	if lead := w.lead(); lead.Role == metric.Growth || lead.Role == metric.Change {
 		names = joined([]string{names, w.name(lead)}, w.in.Pick(" or ", "或"))
 	}

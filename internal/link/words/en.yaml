@@ -151,3 +151,5 @@ that: same same_for same_thing that this again
 it: it its their them those they
 they: their them those they
 any: regardless_of
+we: we
+owes: owe
