@@ -127,11 +127,7 @@ func (e *embedded) run(ctx context.Context, into *collector, sql string, args ..
 	}
 	ctx, cancel := context.WithTimeout(ctx, e.opts.Timeout) // the driver interrupts the engine
 	defer cancel()
-	rows, err := db.QueryContext(ctx, sql, args...)
-	if err == nil {
-		defer rows.Close()
-		err = e.read(rows, into)
-	}
+	err = e.fetch(ctx, db, into, sql, args)
 	switch refusal, ok := errors.AsType[*duckdb.Error](err); {
 	case err != nil && ctx.Err() != nil:
 		return errors.Join(errTimeLimit, err)
@@ -139,4 +135,25 @@ func (e *embedded) run(ctx context.Context, into *collector, sql string, args ..
 		return refused(refusal.Msg, err)
 	}
 	return err
+}
+
+// fetch runs a query on one connection, and discards the connection if the query
+// was interrupted: the next query on it would sometimes hang.
+func (e *embedded) fetch(ctx context.Context, db *sql.DB, into *collector, sql string, args []any) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if ctx.Err() != nil {
+			_ = conn.Raw(func(any) error { return sqldriver.ErrBadConn })
+		}
+		_ = conn.Close()
+	}()
+	rows, err := conn.QueryContext(ctx, sql, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return e.read(rows, into)
 }
