@@ -19,8 +19,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cloudwego/eino/compose"
-
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
 	"wenshu/internal/link"
@@ -30,15 +28,7 @@ import (
 	"wenshu/internal/skill"
 )
 
-// Agent answers questions with one model. It is safe for concurrent use.
-type Agent struct {
-	graph func() (compose.Runnable[*state, *state], error)
-}
-
-// New returns an agent. It does no work until the first Run.
-func New(client *llm.Client) (*Agent, error) {
-	return &Agent{sync.OnceValues(func() (compose.Runnable[*state, *state], error) { return newGraph(client) })}, nil
-}
+var graph = sync.OnceValues(newGraph)
 
 // Request is a question, with the asking user's view of the project.
 type Request struct {
@@ -50,6 +40,7 @@ type Request struct {
 	Model    *skill.Model
 	Calendar *period.Calendar
 	Linker   *link.Linker
+	Chat     llm.Chat
 }
 
 // Exchange is an earlier turn.
@@ -72,8 +63,8 @@ type Outcome struct {
 }
 
 // Run answers a request. The outcome's Usage is filled even with an error.
-func (a *Agent) Run(ctx context.Context, r Request) (Outcome, error) {
-	graph, err := a.graph()
+func Run(ctx context.Context, r Request) (Outcome, error) {
+	graph, err := graph()
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -104,9 +104,9 @@ func TestCancel(t *testing.T) {
 		cancel()
 		llmtest.Stall()(w, r)
 	})
-	a, r := newAgent(t, server.Config()), load(t, "retail").request(asked)
+	r := served(t, load(t, "retail").request(asked), server)
 	for range 2 { // during a call, and before one
-		if _, err := a.Run(ctx, r); !fault.Is(err, fault.Cancelled) {
+		if _, err := Run(ctx, r); !fault.Is(err, fault.Cancelled) {
 			t.Error(err)
 		}
 	}

@@ -86,21 +86,18 @@ func (f fixture) request(turns string) Request {
 func (f fixture) run(t *testing.T, turns string, script ...llmtest.Reply) (Outcome, []llmtest.Request, error) {
 	t.Helper()
 	server := llmtest.New(t, script...)
-	outcome, err := newAgent(t, server.Config()).Run(t.Context(), f.request(turns))
+	outcome, err := Run(t.Context(), served(t, f.request(turns), server))
 	return outcome, server.Requests(), err
 }
 
-func newAgent(t *testing.T, config llm.Config) *Agent {
+func served(t *testing.T, r Request, server *llmtest.Server) Request {
 	t.Helper()
-	client, err := llm.New(config)
+	client, err := llm.New(server.Config())
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, err := New(client)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return a
+	r.Chat = client.Chat
+	return r
 }
 
 func queries(arguments string) llmtest.Reply { return llmtest.Call("query_metrics", arguments) }

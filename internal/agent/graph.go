@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cloudwego/eino/components/model"
 	"github.com/cloudwego/eino/compose"
 	"github.com/cloudwego/eino/schema"
 
@@ -36,15 +35,7 @@ type state struct {
 //	prompt → write → judge → end
 //	           ↑       ├───→ concede → end
 //	           └─ repair
-func newGraph(chat model.ToolCallingChatModel) (compose.Runnable[*state, *state], error) {
-	tools, err := tools()
-	if err != nil {
-		return nil, err
-	}
-	writer, err := chat.WithTools(tools)
-	if err != nil {
-		return nil, err
-	}
+func newGraph() (compose.Runnable[*state, *state], error) {
 	g := compose.NewGraph[*state, *state]()
 	node := func(name string, step func(*state, context.Context) error) error {
 		return g.AddLambdaNode(name, compose.InvokableLambda(func(ctx context.Context, s *state) (*state, error) { return s, step(s, ctx) }))
@@ -58,9 +49,9 @@ func newGraph(chat model.ToolCallingChatModel) (compose.Runnable[*state, *state]
 		}
 		return "repair", nil
 	}
-	err = errors.Join(
+	err := errors.Join(
 		node("prompt", (*state).prompt),
-		node("write", func(s *state, ctx context.Context) error { return s.write(ctx, writer) }),
+		node("write", (*state).write),
 		node("judge", (*state).judge),
 		node("repair", (*state).repair),
 		node("concede", (*state).concede),
@@ -79,8 +70,12 @@ func (s *state) prompt(context.Context) (err error) {
 	return err
 }
 
-func (s *state) write(ctx context.Context, writer model.BaseChatModel) error {
-	reply, err := writer.Generate(ctx, s.messages)
+func (s *state) write(ctx context.Context) error {
+	tools, err := tools()
+	if err != nil {
+		return err
+	}
+	reply, err := s.question.Chat(ctx, llm.Call{Job: llm.Writer, Escalated: s.usage.Calls > 0, Messages: s.messages, Tools: tools})
 	s.usage.Count(reply)
 	s.messages = append(s.messages, reply)
 	return err

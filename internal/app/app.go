@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"wenshu/internal/agent"
 	"wenshu/internal/fault"
 	"wenshu/internal/llm"
 	"wenshu/internal/project"
@@ -39,7 +38,6 @@ type App struct {
 	log     *slog.Logger
 
 	model func() (*llm.Client, error)
-	agent func() (*agent.Agent, error)
 
 	mu    sync.Mutex
 	views map[string]*viewSlot // by scope
@@ -60,13 +58,6 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 		a.log = slog.New(slog.DiscardHandler)
 	}
 	a.model = sync.OnceValues(func() (*llm.Client, error) { return llm.New(p.Model) })
-	a.agent = sync.OnceValues(func() (*agent.Agent, error) {
-		client, err := a.model()
-		if err != nil {
-			return nil, err
-		}
-		return agent.New(client)
-	})
 
 	var problems fault.Problems
 	var sources []*source.DB

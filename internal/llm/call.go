@@ -1,0 +1,36 @@
+package llm
+
+import (
+	"context"
+
+	"github.com/cloudwego/eino/schema"
+)
+
+// Job is what a model is asked to do. Each may have its own tier.
+type Job string
+
+// The jobs.
+const (
+	Writer   Job = "writer"
+	Reviewer Job = "reviewer"
+)
+
+// Call is one request for a reply.
+type Call struct {
+	Job       Job
+	Escalated bool // a reply to this job has been refused, so a stronger model is worth its cost
+	Messages  []*schema.Message
+	Tools     []*schema.ToolInfo
+}
+
+// Chat returns a whole reply, or a fault.
+type Chat func(context.Context, Call) (*schema.Message, error)
+
+// Chat is a [Chat].
+func (c *Client) Chat(ctx context.Context, call Call) (*schema.Message, error) {
+	with, err := c.WithTools(call.Tools)
+	if err != nil {
+		return nil, err
+	}
+	return with.Generate(ctx, call.Messages)
+}
