@@ -12,7 +12,7 @@ import (
 // layers orders the packages under internal/, as docs/architecture.md does. Each
 // may import only from its own layer and those before it.
 var layers = []string{
-	"lang fault table period catalog yamlfile",
+	"lang fault table period catalog yamlfile trace",
 	"sql/ast sql/parse sql/bind sql/check sql/policy sql/dialect",
 	"llm chart terminal skill source source/sqlitefn",
 	"metric link query project",
