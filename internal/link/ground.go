@@ -48,7 +48,7 @@ func (l *Linker) Ground(q metric.Query) (metric.Query, error) {
 
 // name returns the name of the one metric, dimension or term that a word means, or else the word.
 func (l *Linker) name(word string) string {
-	e := l.words.entries[normalize(word)]
+	e := l.words.entries[Normalize(word)]
 	switch {
 	case e == nil || l.model.Metric(word) != nil || l.model.Dimension(word) != nil || l.model.Term(word) != nil:
 		return word
@@ -74,7 +74,7 @@ func (l *Linker) groundFilter(f *metric.Filter) error {
 		if slices.Contains(known, said) {
 			continue
 		}
-		t := token{values: l.words.values[normalize(said)]}
+		t := token{values: l.words.values[Normalize(said)]}
 		if value := t.valueOf(d); value != "" {
 			f.Values[i] = value
 		} else if code := slices.IndexFunc(d.Codes, func(c skill.Code) bool { return c.Stored == said }); code >= 0 {

@@ -32,7 +32,7 @@ var lexicon = sync.OnceValue(func() map[string]functionWord {
 		for key, list := range lists {
 			tag, unit, _ := strings.Cut(key, ".")
 			for word := range strings.FieldsSeq(list) {
-				word = normalize(strings.ReplaceAll(word, "_", " "))
+				word = Normalize(strings.ReplaceAll(word, "_", " "))
 				w := words[word]
 				if w.tags = append(w.tags, tag); unit != "" {
 					w.unit = period.Unit(unit)
@@ -44,8 +44,8 @@ var lexicon = sync.OnceValue(func() map[string]functionWord {
 	return words
 })
 
-// normalize folds width, case, apostrophes and runs of space.
-func normalize(text string) string {
+// Normalize folds width, case, apostrophes and runs of space. Questions and words are compared in this form.
+func Normalize(text string) string {
 	text = strings.ToLower(norm.NFKC.String(text))
 	return strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "’", "'")
 }

@@ -52,6 +52,7 @@ type Reading struct {
 // Span is a stretch of a question, with all that it may mean. Its text is normalised.
 type Span struct {
 	Text       string
+	Start, End int // in bytes, of Normalize(question) with the Slip mended
 	Period     *period.Period
 	Metrics    []*skill.Metric // by name
 	Implied    []*skill.Metric // by verb or unit
@@ -59,12 +60,13 @@ type Span struct {
 	Values     []Value
 	Terms      []*skill.Term
 	Number     string
-	Tags       []string // those of a function word, as in words/*.yaml
+	Tags       []string    // those of a function word, as in words/*.yaml
+	Unit       period.Unit // the calendar unit that a function word names: 月, weekly, 日均, 同比
 }
 
 // Read reads a question asked at now. last is the turn before it, or nil.
 func (l *Linker) Read(question string, now time.Time, last *Turn) Reading {
-	text := normalize(question)
+	text := Normalize(question)
 	reading, way := l.readText(text, now, last)
 	if reading.Query != nil || len(way) > maxTokens {
 		return reading
@@ -119,7 +121,7 @@ func differing(a, b []token) string {
 func spans(way []token, senses [][]token) []Span {
 	var spans []Span
 	for _, t := range way {
-		s := Span{Text: t.text}
+		s := Span{Text: t.text, Start: t.start, End: t.end}
 		for _, sense := range senses[t.start] {
 			switch {
 			case sense.end != t.end:
@@ -135,6 +137,9 @@ func spans(way []token, senses [][]token) []Span {
 				s.Values = sense.values
 			case !sense.is("value"):
 				s.Dimensions, s.Tags = sense.dimensions, lexicon()[t.text].tags
+				if sense.unit.Step() != (period.Shift{}) {
+					s.Unit = sense.unit
+				}
 				for _, m := range slices.Concat(sense.verbOf, sense.hintOf, sense.countOf) {
 					s.Implied = add(s.Implied, m)
 				}

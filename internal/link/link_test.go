@@ -68,6 +68,17 @@ func TestWhatWasNotUnderstood(t *testing.T) {
 	}
 }
 
+func TestSpans(t *testing.T) {
+	question := "ＧＭＶ  按月 第2 环比"
+	var got []string
+	for _, s := range load(t, "retail").Read(question, now, nil).Spans {
+		got = append(got, link.Normalize(question)[s.Start:s.End]+string(s.Unit))
+	}
+	if want := []string{"gmv", "按", "月month", "第", "2", "环比"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestSlipIsReported(t *testing.T) {
 	f := load(t, "retail")
 	if got := f.Read("昨天的销受额", now, nil); brief(got.Query) != "销售额 @昨天" || got.Slip != (link.Slip{Typed: "销受额", Meant: "销售额"}) {

@@ -253,7 +253,7 @@ func (r *reader) plainest(found []*skill.Metric, fig *figure) []*skill.Metric {
 	if all(found, (*skill.Metric).IsCount) {
 		found = narrow(found, func(m *skill.Metric) bool {
 			return slices.ContainsFunc(append(r.countable(fig), fig.units...), func(u *token) bool {
-				return slices.ContainsFunc(m.Counts, func(word string) bool { return normalize(word) == u.text })
+				return slices.ContainsFunc(m.Counts, func(word string) bool { return Normalize(word) == u.text })
 			})
 		})
 	}

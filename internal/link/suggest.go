@@ -21,7 +21,7 @@ const maxSuggestions = 3
 // understood, and then the skills' own samples.
 func (l *Linker) Suggest(question string, reading Reading, now time.Time) []string {
 	in := lang.Of(question)
-	candidates := slices.Concat(l.mended(normalize(question), reading.Unknown), l.recomposed(reading.Spans, in))
+	candidates := slices.Concat(l.mended(Normalize(question), reading.Unknown), l.recomposed(reading.Spans, in))
 	for _, sameLanguage := range []bool{true, false} {
 		for _, s := range l.model.Skills {
 			for _, q := range s.Questions {

@@ -105,7 +105,7 @@ func (v *vocabulary) entry(word string) *entry {
 // nouns updates the entries of words and of their English plurals.
 func (v *vocabulary) nouns(words []string, update func(*entry)) {
 	for _, word := range words {
-		if word = normalize(word); word == "" {
+		if word = Normalize(word); word == "" {
 			continue
 		}
 		update(v.entry(word))
@@ -119,7 +119,7 @@ func (v *vocabulary) nouns(words []string, update func(*entry)) {
 // verbs updates the entries of words and of their regular forms.
 func (v *vocabulary) verbs(words []string, update func(*entry)) {
 	for _, word := range words {
-		word = normalize(word)
+		word = Normalize(word)
 		update(v.entry(word))
 		if r := []rune(word); len(r) == 2 && !latin(word) { // 下过单, 发了货
 			update(v.entry(string(r[0]) + "过" + string(r[1])))
@@ -200,10 +200,10 @@ func (v *vocabulary) addValue(word string, value Value) {
 
 func (v *vocabulary) addValues(model *skill.Model, d *skill.Dimension, stored []string) {
 	for _, value := range stored {
-		v.addValue(normalize(value), Value{d, value})
+		v.addValue(Normalize(value), Value{d, value})
 	}
 	named := func(word, value string) {
-		if word = normalize(word); word != "" {
+		if word = Normalize(word); word != "" {
 			v.addValue(word, Value{d, value})
 			v.addValue(plural(word), Value{d, value})
 		}
@@ -251,7 +251,7 @@ func (v *vocabulary) shorten(d *skill.Dimension, stored []string, short map[stri
 		stored = add(stored, code.Label)
 	}
 	for _, value := range stored {
-		word := normalize(value)
+		word := Normalize(value)
 		forms := []string{strings.TrimSpace(stem(word, endings...))}
 		for i, r := range word {
 			if d.Entity != nil && unicode.Is(unicode.Han, r) && v.isOthers(word[:i], d) && utf8.RuneCountInString(word[i:]) > 2 {
