@@ -16,7 +16,10 @@ const defaultTimeout = time.Minute
 type Config struct {
 	BaseURL   string         `yaml:"base_url,omitempty" json:"base_url,omitempty" jsonschema:"URL of an OpenAI-compatible API, up to but not including /chat/completions. Most end in /v1"`
 	APIKey    string         `yaml:"api_key,omitempty" json:"api_key,omitempty" jsonschema:"API key, as ${NAME} of an environment variable. A local server may need none"`
-	Model     string         `yaml:"model,omitempty" json:"model,omitempty" jsonschema:"Name of the model, which must be able to call tools"`
+	Model     string         `yaml:"model,omitempty" json:"model,omitempty" jsonschema:"Name of the model"`
+	Profile   string         `yaml:"profile,omitempty" json:"profile,omitempty" jsonschema:"deepseek, qwen, glm, moonshot, openai, vllm, ollama, llama.cpp or default. Default: recognised from base_url"`
+	Tools     ToolMode       `yaml:"tools,omitempty" json:"tools,omitempty" jsonschema:"How the model calls tools: native (the default), text, or schema, in which the server constrains the reply"`
+	Thinking  *bool          `yaml:"thinking,omitempty" json:"thinking,omitempty" jsonschema:"Whether the model reasons first. Default: false for vllm, ollama and llama.cpp; else as the provider likes"`
 	Timeout   time.Duration  `yaml:"timeout,omitempty" json:"timeout,omitempty" jsonschema:"Longest wait for one whole reply, such as 90s or 3m. Default: 60s"`
 	ExtraBody map[string]any `yaml:"extra_body,omitempty" json:"extra_body,omitempty" jsonschema:"Fields added to every request, such as a provider's thinking switch. A null removes a field"`
 }
@@ -43,6 +46,14 @@ func (c Config) check() (*url.URL, error) {
 	case strings.ContainsFunc(c.APIKey, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }):
 		return bad("model.api_key (LLM_API_KEY) holds a space or a character that no key has; copy it again",
 			"model.api_key（LLM_API_KEY）含有空格或密钥中不会出现的字符，请重新复制")
+	}
+	switch p, known := profileOf(c.Profile, endpoint); {
+	case !known:
+		return bad("model.profile must be one of %s", "model.profile 须是 %s 之一", strings.Join(profileNames(), ", "))
+	case c.Tools != "" && c.Tools != Native && c.Tools != Text && c.Tools != Schema:
+		return bad("model.tools must be native, text or schema", "model.tools 须是 native、text 或 schema")
+	case c.Tools == Schema && !p.constrains:
+		return bad("%s cannot constrain a reply; set model.tools to native or text", "%s 不支持约束输出；请把 model.tools 设为 native 或 text", p.name)
 	}
 	for _, field := range []string{"model", "messages", "tools", "stream"} {
 		if _, set := c.ExtraBody[field]; set {

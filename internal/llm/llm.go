@@ -22,10 +22,11 @@ import (
 
 // Client is one model at one endpoint. It is safe for concurrent use.
 type Client struct {
-	config Config
-	host   string
-	chat   openai.ChatCompletionService
-	tools  []openai.ChatCompletionToolUnionParam
+	config  Config
+	host    string
+	chat    openai.ChatCompletionService
+	profile profile
+	tools   []tool
 
 	ownTemperature *atomic.Bool // the model has refused temperature 0
 }
@@ -43,14 +44,15 @@ func New(config Config) (*Client, error) {
 	chat := openai.NewChatCompletionService(
 		option.WithBaseURL(config.BaseURL), option.WithAPIKey(config.APIKey), option.WithMaxRetries(0),
 		option.WithHTTPClient(&http.Client{}), option.WithMiddleware(screen))
-	return &Client{config: config, host: endpoint.Host, chat: chat, ownTemperature: new(atomic.Bool)}, nil
+	profile, _ := profileOf(config.Profile, endpoint)
+	return &Client{config: config, profile: profile, host: endpoint.Host, chat: chat, ownTemperature: new(atomic.Bool)}, nil
 }
 
 // WithTools returns a client that offers the tools in every request.
 func (c *Client) WithTools(tools []*schema.ToolInfo) (model.ToolCallingChatModel, error) {
 	with := *c
 	var err error
-	with.tools, err = toolParams(tools)
+	with.tools, err = toolsOf(tools)
 	return &with, err
 }
 
@@ -63,7 +65,7 @@ func (c *Client) Generate(ctx context.Context, messages []*schema.Message, _ ...
 	if err != nil {
 		return nil, c.explain(err, r)
 	}
-	return r.message(), nil
+	return r.message(c.tools), nil
 }
 
 // Stream returns the reply of Generate as one piece, because part of a reply must never be acted on.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,13 +84,20 @@ func (r *reply) addCall(piece openai.ChatCompletionChunkChoiceDeltaToolCall) {
 func (r *reply) begun() bool   { return r.size > 0 || r.finish != "" }
 func (r *reply) tooLong() bool { return r.size > maxReply }
 
-// split returns the reasoning, which may stand in the content between <think> tags, and the rest of the content.
+// inlineReasoning matches reasoning that stands in the content: between tags, or after one that is
+// never closed, or before a closing tag whose opening one the chat template wrote.
+var inlineReasoning = regexp.MustCompile(`(?s)(?:<think>|<thinking>|\[THINK\])(.*?)(?:</think>|</thinking>|\[/THINK\]|$)|^(.*?)(?:<think>(.*?))?</think>`)
+
+// split returns the reasoning and the rest of the content.
 func (r *reply) split() (reasoning, content string) {
-	if inline, ok := strings.CutPrefix(strings.TrimSpace(r.content.String()), "<think>"); ok && r.reasoningField == "" {
-		reasoning, content, _ = strings.Cut(inline, "</think>")
-		return reasoning, strings.TrimSpace(content)
-	}
-	return r.reasoning.String(), r.content.String()
+	reasoning = r.reasoning.String()
+	content = inlineReasoning.ReplaceAllStringFunc(r.content.String(), func(thought string) string {
+		if r.reasoningField == "" { // otherwise it must be replayed as it came
+			reasoning += strings.TrimSpace(strings.Join(inlineReasoning.FindStringSubmatch(thought)[1:], ""))
+		}
+		return ""
+	})
+	return reasoning, strings.TrimSpace(content)
 }
 
 // thinking reports whether there has been reasoning and nothing else.
@@ -113,9 +121,14 @@ func (r *reply) check() error {
 	return nil
 }
 
-func (r *reply) message() *schema.Message {
+func (r *reply) message(tools []tool) *schema.Message {
 	m := &schema.Message{Role: schema.Assistant, ToolCalls: r.calls, ResponseMeta: &schema.ResponseMeta{FinishReason: r.finish, Usage: r.usage}}
 	m.ReasoningContent, m.Content = r.split()
+	if m.ToolCalls == nil {
+		if m.ToolCalls = writtenCalls(m.Content, tools); m.ToolCalls != nil {
+			m.Content = ""
+		}
+	}
 	if r.reasoningField != "" {
 		m.Extra = map[string]any{reasoningField: r.reasoningField}
 	}

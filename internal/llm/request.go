@@ -11,18 +11,33 @@ import (
 
 func (c *Client) request(messages []*schema.Message, ownTemperature bool) (openai.ChatCompletionNewParams, []option.RequestOption) {
 	params := openai.ChatCompletionNewParams{
-		Model: c.config.Model, Tools: c.tools,
-		StreamOptions: openai.ChatCompletionStreamOptionsParam{IncludeUsage: openai.Bool(true)},
+		Model: c.config.Model, StreamOptions: openai.ChatCompletionStreamOptionsParam{IncludeUsage: openai.Bool(true)},
 	}
 	if !ownTemperature {
 		params.Temperature = openai.Float(0)
 	}
+	body := fields{}
+	maps.Copy(body, c.profile.body)
+	if thinking := c.config.Thinking; thinking != nil && *thinking {
+		maps.Copy(body, c.profile.thinkOn)
+	} else if thinking != nil || c.profile.local {
+		maps.Copy(body, c.profile.thinkOff)
+	}
+	if c.config.Tools == Text || c.config.Tools == Schema {
+		messages = plainTurns(messages, c.tools)
+	} else {
+		params.Tools = toolParams(c.tools)
+	}
+	if c.config.Tools == Schema && c.tools != nil {
+		body["response_format"] = callFormat(c.tools, c.profile.objectRoot)
+	}
+	maps.Copy(body, c.config.ExtraBody)
 	for _, m := range messages {
 		params.Messages = append(params.Messages, messageParam(m))
 	}
 	var options []option.RequestOption
-	for _, field := range slices.Sorted(maps.Keys(c.config.ExtraBody)) {
-		if value := c.config.ExtraBody[field]; value == nil {
+	for _, field := range slices.Sorted(maps.Keys(body)) {
+		if value := body[field]; value == nil {
 			options = append(options, option.WithJSONDel(field))
 		} else {
 			options = append(options, option.WithJSONSet(field, value))
@@ -56,20 +71,13 @@ func messageParam(m *schema.Message) openai.ChatCompletionMessageParamUnion {
 	return param
 }
 
-func toolParams(tools []*schema.ToolInfo) ([]openai.ChatCompletionToolUnionParam, error) {
-	var params []openai.ChatCompletionToolUnionParam
-	for _, tool := range tools {
-		arguments, err := tool.ToJSONSchema()
-		if err != nil {
-			return nil, err
-		}
-		function := openai.FunctionDefinitionParam{Name: tool.Name, Description: openai.String(tool.Desc)}
-		if arguments != nil {
-			// Not the Parameters map, which would lose the order of the properties. A server
-			// that constrains its output makes the model write them in that order.
-			function.SetExtraFields(map[string]any{"parameters": arguments})
-		}
+func toolParams(tools []tool) (params []openai.ChatCompletionToolUnionParam) {
+	for _, t := range tools {
+		function := openai.FunctionDefinitionParam{Name: t.name, Description: openai.String(t.description)}
+		// Not the Parameters map, which would lose the order of the properties. A server
+		// that constrains its output makes the model write them in that order.
+		function.SetExtraFields(map[string]any{"parameters": t.arguments})
 		params = append(params, openai.ChatCompletionFunctionTool(function))
 	}
-	return params, nil
+	return params
 }

@@ -184,6 +184,8 @@ func (r *reader) model(c llm.Config, at yamlfile.Node) llm.Config {
 	c.BaseURL = cmp.Or(r.expand(c.BaseURL, at.At("base_url")), r.lookup("LLM_BASE_URL"))
 	c.APIKey = cmp.Or(r.expand(c.APIKey, at.At("api_key")), r.lookup("LLM_API_KEY"))
 	c.Model = cmp.Or(r.expand(c.Model, at.At("model")), r.lookup("LLM_DEFAULT_MODEL"))
+	c.Profile = cmp.Or(c.Profile, r.lookup("LLM_PROFILE"))
+	c.Tools = cmp.Or(c.Tools, llm.ToolMode(r.lookup("LLM_TOOLS")))
 	return c
 }
 
