@@ -14,7 +14,7 @@ import (
 var layers = []string{
 	"lang fault table period catalog yamlfile trace",
 	"sql/ast sql/parse sql/bind sql/check sql/policy sql/dialect",
-	"llm chart terminal skill source source/sqlitefn",
+	"llm figure chart terminal skill source source/sqlitefn",
 	"metric link query project",
 	"narrate agent",
 	"store app",

@@ -10,7 +10,6 @@ import (
 
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
-	"wenshu/internal/metric"
 	"wenshu/internal/narrate"
 	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/parse"
@@ -108,12 +107,10 @@ func (a *App) run(ctx context.Context, r *reader, s Statement, answer *Answer) (
 // list fills the answer from rows whose meaning is not known, so it shows them as stored.
 func (a *Answer) list(t *table.Table) {
 	a.Status, a.Table, a.Rows, a.Truncated = Answered, t, t.JSONRows(), t.Truncated
-	for _, c := range t.Columns {
-		role := metric.Attribute
-		if c.Type.Numeric() {
-			role = metric.Value
-		}
-		a.Columns = append(a.Columns, Column{c, role, narrate.Format{Style: narrate.Text}})
+	listed := narrate.Listing(t, a.Lang)
+	a.Chart = &listed.Chart
+	for i, c := range t.Columns {
+		a.Columns = append(a.Columns, Column{c, listed.Roles[i], narrate.Format{Style: narrate.Text}})
 	}
 	text := lang.Textf("%d rows.", "共 %d 行。", len(t.Rows))
 	switch {

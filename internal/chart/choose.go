@@ -57,6 +57,8 @@ func Choose(t *table.Table, hints ...Hint) Spec {
 		return refuse(Truncated)
 	case len(t.Rows) == 1:
 		return Spec{Kind: Figure, Y: figures}
+	case len(keys) == 0 && len(figures) == 2 && len(t.Rows) > 2:
+		return Spec{Kind: Scatter, X: &figures[0], Y: figures[1:]}
 	case len(keys) == 0:
 		return refuse(NoLabels)
 	}

@@ -20,6 +20,7 @@ const (
 	StackedBar Kind = "stacked_bar" // at each X, a segment for each value of Series
 	Pie        Kind = "pie"         // a slice for each row
 	TwoAxes    Kind = "two_axes"    // Y as bars; Y2, in another unit, as points on its own axis
+	Scatter    Kind = "scatter"     // X is a figure; a point for each row
 	Table      Kind = "table"       // no chart, for a Reason
 )
 

@@ -115,7 +115,7 @@ func (f *facts) addText(cell string) {
 	}
 	switch m := mentions[0]; {
 	case m.text != cell || m.kind == vague:
-		f.quotable = append(f.quotable, cell)
+		f.quotable = append(f.quotable, cell, strings.Join(strings.Fields(cell), " "))
 	case m.kind == moment:
 		f.dates = append(f.dates, m.date)
 	case m.kind == fraction:

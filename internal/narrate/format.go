@@ -26,6 +26,8 @@ type Format struct {
 	Style Style             `json:"style"`
 	Unit  string            `json:"unit,omitempty"`  // in the language of the answer; not part of a cell
 	Names map[string]string `json:"names,omitempty"` // of months, quarters and years, by their first days
+
+	Places *int32 `json:"places,omitempty"` // the decimals of a Number, where the values decide them
 }
 
 // Numeric reports whether the cells are figures, which line up on the right.
@@ -73,6 +75,8 @@ func (f Format) number(d decimal.Decimal, t table.Type, in lang.Lang) string {
 		return plus + hundredths(d) + "%"
 	case f.Style == Points:
 		return plus + hundredths(d) + in.Pick(" pp", " 个百分点")
+	case f.Places != nil:
+		return digits(d, *f.Places)
 	case f.Style == Number && t != table.Float && d.Exponent() >= 0:
 		return digits(d, 0)
 	}

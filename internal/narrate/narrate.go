@@ -7,6 +7,9 @@
 // asked about (scope.go, dates.go) and what some rows hold (rows.go). Each phrase
 // has its English beside its Chinese. English avoids verbs after a metric's name,
 // which may be singular or plural.
+//
+// Free SQL has no query to explain it, so listing.go describes its result from what
+// the columns seem to be (layout.go), and doubts.go says what looks wrong in it.
 package narrate
 
 import (

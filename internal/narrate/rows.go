@@ -191,10 +191,17 @@ func (w *writer) entries(rows [][]any) string {
 // with no name or no figure has no rank.
 func (w *writer) extremes() (highest, lowest [][]any) {
 	column, keys := slices.Index(w.Columns, w.lead()), len(w.keys())
-	var high, low decimal.Decimal
-	for _, row := range w.Table.Rows {
+	return extremes(w.Table.Rows, func(row []any) (decimal.Decimal, bool) {
 		d, ok := table.Number(row[column])
-		if !ok || slices.Contains(row[:keys], nil) {
+		return d, ok && !slices.Contains(row[:keys], nil)
+	})
+}
+
+func extremes(rows [][]any, figure func(row []any) (decimal.Decimal, bool)) (highest, lowest [][]any) {
+	var high, low decimal.Decimal
+	for _, row := range rows {
+		d, ok := figure(row)
+		if !ok {
 			continue
 		}
 		if order := d.Cmp(high); highest == nil || order > 0 {

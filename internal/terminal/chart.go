@@ -22,14 +22,15 @@ const (
 
 // Chart draws spec over t, within width if that is positive: lines for a trend,
 // and bars for every other kind that has marks. label gives a cell as people read
-// it. It draws nothing for a figure or a table, or where there is no room.
+// it. It draws nothing for a figure, a scatter or a table, or where there is no room.
 func Chart(w io.Writer, spec chart.Spec, t *table.Table, label func(row, col int) string, width int) {
-	if spec.X == nil {
+	if spec.X == nil || spec.Kind == chart.Scatter {
 		return
 	}
 	d := drawing{spec, t, func(row int, f chart.Field) string { return Clean(label(row, f.Column)) }, cmp.Or(max(width, 0), defaultWidth)}
 	draw := d.bars
-	if spec.Kind == chart.Line || spec.Kind == chart.TwoAxes && t.Columns[spec.X.Column].Type == table.Date && d.chronological() {
+	x := t.Columns[spec.X.Column].Type
+	if spec.Kind == chart.Line && (x == table.Date || x == table.Timestamp || len(t.Rows) > maxPlot) || spec.Kind == chart.TwoAxes && x == table.Date && d.chronological() {
 		draw = d.lines
 	}
 	for _, line := range draw() {
