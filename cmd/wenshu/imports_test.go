@@ -12,10 +12,10 @@ import (
 // layers orders the packages under internal/, as docs/architecture.md does. Each
 // may import only from its own layer and those before it.
 var layers = []string{
-	"lang fault table period catalog yamlfile trace",
+	"lang fault table period catalog yamlfile search trace",
 	"sql/ast sql/parse sql/bind sql/check sql/policy sql/dialect",
 	"llm figure chart terminal skill source source/sqlitefn",
-	"metric link query project",
+	"metric link disclose query project",
 	"narrate agent",
 	"store app",
 	"eval demo cli",

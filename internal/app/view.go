@@ -30,6 +30,8 @@ type view struct {
 	extents sync.Map        // *skill.Time to extent
 	faults  []sourceFault   // of sources that cannot be used now
 	expires time.Time
+	values  link.Values
+	shelf   shelf
 }
 
 type sourceFault struct {
@@ -75,12 +77,12 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 	case slot.taken <- struct{}{}:
 		defer func() { <-slot.taken }()
 	case <-ctx.Done():
-		return nil, fault.New(fault.Cancelled, "the question was cancelled", "提问已取消").Because(ctx.Err())
+		return nil, cancelled(ctx)
 	}
 	if slot.view != nil && slot.view.faults == nil && time.Now().Before(slot.view.expires) {
 		return slot.view, nil
 	}
-	v := &view{model: t.project.Skills, expires: time.Now().Add(profileTTL)}
+	v := &view{model: t.project.Skills, shelf: shelf{taken: make(chan struct{}, 1)}, expires: time.Now().Add(profileTTL)}
 	if !t.User.IsAdmin() {
 		if err := t.restrict(ctx, v); err != nil {
 			return nil, err
@@ -108,7 +110,7 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 		v.whole = link.New(t.project.Skills, t.project.Calendar, values)
 		v.forgetAliases(values)
 	}
-	v.linker, slot.view = link.New(v.model, t.project.Calendar, values), v
+	v.linker, v.values, slot.view = link.New(v.model, t.project.Calendar, values), values, v
 	return v, nil
 }
 

@@ -25,6 +25,15 @@ type Table struct {
 	Columns      []Column
 	PrimaryKey   []string
 	Unique       [][]string // the other unique keys, whose columns may hold NULLs
+	ForeignKeys  []ForeignKey
+	Comment      string
+}
+
+// ForeignKey says that some columns hold a key of another table of the catalog.
+type ForeignKey struct {
+	Columns      []string
+	Schema, Name string   // of the other table
+	Keys         []string // its columns
 }
 
 // Column is a column of a table.
@@ -36,6 +45,8 @@ type Column struct {
 	Scale    int // the digits after the point of a decimal, or AnyScale
 	Form     Form
 	Labels   []string // of an Enum
+	Comment  string
+	Masked   bool // only in the catalog of one user, who sees a mask in place of its values
 }
 
 // AnyScale is the scale of a decimal whose every value has its own.

@@ -41,7 +41,7 @@ func Load(dir string, sources []string) (*Model, fault.Problems) {
 		l.declareTables(f, sources)
 	}
 	// Each pass may use what the earlier ones built, in any skill.
-	for _, pass := range []func(*file){l.defineKeys, l.defineJoins, l.connectTables, l.checkColumns, l.defineTimes, l.defineDimensions, l.defineMetrics, l.defineFormulas, l.defineTerms, l.defineChoices} {
+	for _, pass := range []func(*file){l.defineKeys, l.defineJoins, l.connectTables, l.checkColumns, l.defineTimes, l.defineDimensions, l.defineMetrics, l.defineFormulas, l.defineTerms, l.defineChoices, l.defineExamples} {
 		for _, f := range files {
 			pass(f)
 		}

@@ -55,6 +55,7 @@ type Skill struct {
 	DefaultQuantity            *Metric
 	Prefer                     []*Dimension // breaks ties between dimensions that share a word
 	Questions                  []Question
+	Examples                   []Example
 }
 
 // Question is a sample question.
@@ -98,6 +99,9 @@ type Table struct {
 	Joins   []*Join
 	Details []*Table // tables whose rows are parts of this one's, and share their time
 	Place   fault.Place
+
+	SQL   string            // the query that defines it, as written; empty for a stored table
+	Dates map[string]string // the formats of dates stored as integers or text, by column
 
 	reached  []*Table
 	arrivals map[string]*Join // by the name of each table reached, the last join on the way to it

@@ -268,6 +268,7 @@ func (r *restriction) cleanSkills() {
 		s.DefaultMetric, s.DefaultQuantity = r.metric(s.DefaultMetric), r.metric(s.DefaultQuantity)
 		s.Description, s.Notes = clean(s.Description), clean(s.Notes)
 		s.Questions = slices.DeleteFunc(slices.Clone(s.Questions), func(q Question) bool { return tells(q.Text) })
+		s.Examples = slices.DeleteFunc(slices.Clone(s.Examples), func(e Example) bool { return tells(e.Question) })
 		prefer := s.Prefer
 		s.Prefer = nil
 		for _, d := range prefer {

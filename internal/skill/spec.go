@@ -19,6 +19,12 @@ type Spec struct {
 	DefaultQuantity string                   `yaml:"default_quantity" json:"default_quantity,omitempty" jsonschema:"The metric meant by a verb with 'the most' or 'the least' and no unit."`
 	Prefer          list                     `yaml:"prefer" json:"prefer,omitempty" jsonschema:"Dimensions, the first winning, for a value or synonym that several share."`
 	Questions       []string                 `yaml:"questions" json:"questions,omitempty" jsonschema:"Sample questions to offer. wenshu check verifies that each is answered with no model."`
+	Examples        []exampleSpec            `yaml:"examples" json:"examples,omitempty" jsonschema:"Questions with SQL that is known to answer them. The model is shown the nearest. wenshu check runs each."`
+}
+
+type exampleSpec struct {
+	Question string `yaml:"question" json:"question" jsonschema:"The question, as a person would ask it."`
+	SQL      string `yaml:"sql" json:"sql" jsonschema:"A SELECT over the database's own tables that answers it."`
 }
 
 type namesSpec struct {

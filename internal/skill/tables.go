@@ -17,7 +17,7 @@ func (l *loader) declareTables(f *file, sources []string) {
 	if f.Source == "" && len(sources) == 1 {
 		f.Source = sources[0]
 	}
-	if len(f.Tables) > 0 && !slices.Contains(sources, f.Source) {
+	if len(f.Tables)+len(f.Examples) > 0 && !slices.Contains(sources, f.Source) {
 		l.Addf(f.root.At("source"), "`source` must be one of the sources in wenshu.yaml: %s", "`source` 须是 wenshu.yaml 中的数据源：%s", strings.Join(sources, ", "))
 		f.Source = ""
 	}
@@ -31,7 +31,7 @@ func (l *loader) declareTables(f *file, sources []string) {
 			l.unjoined[first] = true
 			continue
 		}
-		t := &Table{Name: name, Source: f.Source, Skill: f.skill, From: l.from(name, spec, at), Grain: period.Unit(spec.Grain), Cascade: spec.Cascade != nil && *spec.Cascade, Place: at.Place}
+		t := &Table{Name: name, Source: f.Source, Skill: f.skill, From: l.from(name, spec, at), Grain: period.Unit(spec.Grain), Cascade: spec.Cascade != nil && *spec.Cascade, Place: at.Place, SQL: spec.SQL, Dates: spec.Dates}
 		l.oneOf(at, "grain", spec.Grain, "day", "week", "month", "quarter", "year", "fiscal_quarter", "fiscal_year")
 		for column, place := range at.Get("dates").Keys {
 			if _, known := dateFormats[strings.ToLower(spec.Dates[column])]; !known {

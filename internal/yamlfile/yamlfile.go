@@ -149,3 +149,11 @@ func (l *List) UnmarshalYAML(node *yaml.Node) error {
 	}
 	return node.Decode((*[]string)(l))
 }
+
+// Item returns an element of a list.
+func (n Node) Item(i int) Node {
+	if n.node == nil || n.node.Kind != yaml.SequenceNode || i >= len(n.node.Content) {
+		return Node{Place: n.Place}
+	}
+	return Node{fault.Place{File: n.File, Line: n.node.Content[i].Line}, n.node.Content[i]}
+}

@@ -1,0 +1,86 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/disclose"
+	"wenshu/internal/fault"
+	"wenshu/internal/project"
+	"wenshu/internal/sql/ast"
+)
+
+// shelf holds a view's library, once a question has needed it.
+type shelf struct {
+	taken   chan struct{} // full while someone reads or builds library
+	library *disclose.Library
+}
+
+// library returns what a model may be told for the asking user. It leaves out the sources that cannot be used now.
+func (t *turn) library(ctx context.Context, v *view) (*disclose.Library, error) {
+	select {
+	case v.shelf.taken <- struct{}{}:
+		defer func() { <-v.shelf.taken }()
+	case <-ctx.Done():
+		return nil, cancelled(ctx)
+	}
+	if v.shelf.library != nil {
+		return v.shelf.library, nil
+	}
+	var sources []disclose.Source
+	for _, s := range t.project.Sources {
+		if v.fault(s.Name) != nil {
+			continue
+		}
+		source, err := t.disclosed(ctx, v, s)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, source)
+	}
+	if ctx.Err() != nil { // some of it may be missing
+		return nil, cancelled(ctx)
+	}
+	if err := v.fault(""); sources == nil && err != nil {
+		return nil, err
+	}
+	v.shelf.library = disclose.New(v.model, sources, v.values)
+	return v.shelf.library, nil
+}
+
+func cancelled(ctx context.Context) error {
+	return fault.New(fault.Cancelled, "the question was cancelled", "提问已取消").Because(ctx.Err())
+}
+
+// disclosed asks the door what the user's own SQL may do on a source.
+func (t *turn) disclosed(ctx context.Context, v *view, s project.Source) (source disclose.Source, err error) {
+	source = disclose.Source{Name: s.Name, Defined: map[string][]catalog.Column{}}
+	if source.Catalog, err = t.door.Visible(ctx, t.User, s.Name); err != nil {
+		return source, err
+	}
+	r := &reader{door: t.door, user: t.User, source: s.Name, free: true}
+	for _, table := range v.model.Tables {
+		defined, ok := table.From.(*ast.Derived)
+		if !ok || table.Source != s.Name {
+			continue
+		}
+		// Its query is shown only if the user may run it, and it names no column that they are denied as the table's.
+		own, ownErr := t.door.Describe(ctx, r.request(defined.Query, 0))
+		granted, err := t.door.Describe(ctx, r.request(&ast.Select{From: defined, Items: []ast.Item{{Expr: &ast.Star{}}}}, 0))
+		if ownErr == nil && err == nil && len(own.Columns) == len(granted.Columns) && own.Scope.Masked == granted.Scope.Masked {
+			source.Defined[table.Name] = own.Columns
+		}
+	}
+	for _, skill := range v.model.Skills {
+		for _, e := range slices.Clone(skill.Examples) {
+			if e.Source != s.Name {
+				continue
+			}
+			if shape, err := t.door.Describe(ctx, r.request(e.Query, 0)); err == nil {
+				source.Examples = append(source.Examples, disclose.Example{Example: e, Tables: shape.Tables})
+			}
+		}
+	}
+	return source, nil
+}

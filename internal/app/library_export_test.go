@@ -1,0 +1,22 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"wenshu/internal/disclose"
+	"wenshu/internal/sql/policy"
+)
+
+// Library returns a user's library, and a function that links a question for it.
+func (a *App) Library(ctx context.Context, u policy.User, now time.Time) (*disclose.Library, func(string) disclose.Need, error) {
+	t := &turn{App: a, Request: Request{User: u, Progress: func(Stage) {}}}
+	v, err := t.view(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	library, err := t.library(ctx, v)
+	return library, func(question string) disclose.Need {
+		return disclose.Need{Text: question, Spans: v.linker.Read(question, now, nil).Spans}
+	}, err
+}

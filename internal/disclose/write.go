@@ -1,0 +1,179 @@
+package disclose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"wenshu/internal/search"
+	"wenshu/internal/table"
+)
+
+// What one line may hold.
+const (
+	maxComment = 120 // characters
+	maxListed  = 12  // values in a complete list
+	listCost   = 40  // tokens of a complete list
+	maxSample  = 24  // characters of an example value
+)
+
+// write prepares the texts of a relation that no question changes.
+func (r *relation) write() {
+	for _, c := range r.columns {
+		if c.private = c.private || Private(c.values.Values); c.private {
+			c.values.Values = nil
+		}
+		c.terms = search.Of(c.Name).Add(1, c.names...).Add(0.7, c.Comment)
+		c.line = c.describe()
+	}
+	r.full, r.brief = r.inFull(r.columns), r.inBrief(r.columns)
+	r.cost, r.briefCost = Tokens(r.full), Tokens(r.brief)
+}
+
+// inFull gives each of some columns a line.
+func (r *relation) inFull(columns []*column) string {
+	if r.query != "" {
+		return r.inBrief(columns)
+	}
+	lines := []string{"TABLE " + r.name + remark(r.about())}
+	for _, c := range columns {
+		lines = append(lines, c.line)
+	}
+	if more := len(r.columns) - len(columns); more > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more columns: load_skill %s)", more, r.table))
+	}
+	return strings.Join(append(lines, r.ruleLines()...), "\n") + "\n"
+}
+
+// inBrief names some columns on one line, with only what it would be wrong to leave out.
+func (r *relation) inBrief(columns []*column) string {
+	var names []string
+	for _, c := range columns {
+		name := quote(c.Name) + c.references()
+		if c.meaning != nil {
+			name += " [" + strings.Join(c.meaning, "; ") + "]"
+		}
+		if r.query == "" || c.joins != nil || c.meaning != nil {
+			names = append(names, name)
+		}
+	}
+	if more := len(r.columns) - len(columns); more > 0 {
+		names = append(names, fmt.Sprintf("%d more columns", more))
+	}
+	head := "TABLE " + r.name + "(" + strings.Join(names, ", ") + ")" + remark(r.about())
+	if r.query != "" {
+		head = "WITH " + r.name + " AS (" + r.query + ")" + remark(strings.Join(append([]string{"not stored: copy this clause to use it"}, names...), "; "))
+	}
+	return strings.Join(append([]string{head}, r.ruleLines()...), "\n") + "\n"
+}
+
+func (r *relation) ruleLines() (lines []string) {
+	for _, rule := range r.rules {
+		lines = append(lines, "! "+rule)
+	}
+	return lines
+}
+
+func (c *column) references() string {
+	if c.joins == nil {
+		return ""
+	}
+	return " -> " + strings.Join(c.joins, " -> ")
+}
+
+func (c *column) describe() string {
+	line := quote(c.Name) + " " + string(c.Type)
+	if c.key {
+		line += " PK"
+	}
+	comment := clip(c.Comment, maxComment)
+	const label = 5 // tokens in which a comment can only name a key
+	if (c.key || c.joins != nil) && c.Type == table.Int && Tokens(comment) <= label || slices.Equal(search.Words(comment), search.Words(c.Name)) {
+		comment = ""
+	}
+	var notes []string
+	if comment = cmp.Or(comment, strings.Join(c.names, ", ")); comment != "" {
+		notes = append(notes, comment)
+	}
+	for _, m := range c.meaning {
+		if !says(comment, strings.Fields(strings.ReplaceAll(m, "'", ""))) {
+			notes = append(notes, m)
+		}
+	}
+	if c.Masked {
+		notes = append(notes, "masked already")
+	}
+	if values := c.listValues(comment); values != "" {
+		notes = append(notes, values)
+	}
+	return line + c.references() + remark(strings.Join(notes, "; "))
+}
+
+// listValues gives all of a column's values if they are few, or else an example, unless its comment has them.
+func (c *column) listValues(comment string) string {
+	values := c.values.Values
+	if len(values) == 0 || c.joins != nil {
+		return ""
+	}
+	if c.values.Complete && len(values) <= maxListed {
+		if says(comment, values) {
+			return ""
+		}
+		if list := storedList(table.Text, values); Tokens(list) <= listCost && list == oneLine(list) {
+			return "in (" + list + ")"
+		}
+	}
+	i := slices.IndexFunc(values, func(v string) bool { return v != "" && v == clip(v, maxSample) })
+	if i < 0 || namesPeople(c.Column) || slices.ContainsFunc(values[:min(len(values), 100)], func(v string) bool { return len(v) > 3 && strings.Contains(comment, v) }) {
+		return ""
+	}
+	return "e.g. " + literal(table.Text, values[i])
+}
+
+func says(text string, parts []string) bool {
+	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
+}
+
+func remark(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " -- " + text
+}
+
+// oneLine keeps text from a database or a file from starting a line of its own.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+func clip(text string, characters int) string {
+	if text = oneLine(text); utf8.RuneCountInString(text) > characters {
+		return string([]rune(text)[:characters]) + "…"
+	}
+	return text
+}
+
+// Tokens estimates how many tokens a model counts in a text.
+func Tokens(text string) int {
+	tenths, letters, marks := 0, 0, 0
+	for _, r := range text {
+		isLetter := r < utf8.RuneSelf && unicode.IsLetter(r)
+		isMark := r < utf8.RuneSelf && !isLetter && !unicode.IsDigit(r) && r != ' ' && r != '_'
+		switch {
+		case isLetter && letters%8 == 0, isMark && marks%3 == 0, unicode.IsDigit(r):
+			tenths += 10
+		case r >= utf8.RuneSelf:
+			tenths += 7
+		}
+		if letters++; !isLetter {
+			letters = 0
+		}
+		if marks++; !isMark {
+			marks = 0
+		}
+	}
+	return (tenths + 9) / 10
+}

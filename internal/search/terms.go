@@ -1,0 +1,99 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/kljensen/snowball/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+// loneCharacter is the weight of one Chinese character, against 1 for a pair.
+// Most words are pairs, but 店 must still find 门店.
+const loneCharacter = 0.25
+
+// Terms is a text as weighted terms.
+type Terms map[string]float64
+
+// Of returns the terms of some texts.
+func Of(texts ...string) Terms { return Terms{}.Add(1, texts...) }
+
+// Add counts the terms of texts with a weight, and returns t. Chinese gives each
+// pair of characters and each character, so no dictionary is needed. Other
+// words are split as identifiers are, lower-cased and stemmed.
+func (t Terms) Add(weight float64, texts ...string) Terms {
+	for _, text := range texts {
+		for _, word := range Words(text) {
+			if runes := []rune(word); isHan(runes[0]) {
+				for i := range runes {
+					t[string(runes[i])] += weight * loneCharacter
+					if i > 0 {
+						t[string(runes[i-1:i+1])] += weight
+					}
+				}
+			} else if !english.IsStopWord(word) {
+				t[english.Stem(word, true)] += weight
+			}
+		}
+	}
+	return t
+}
+
+// Merge adds other terms with a weight, and returns t.
+func (t Terms) Merge(weight float64, other Terms) Terms {
+	for term, count := range other {
+		t[term] += weight * count
+	}
+	return t
+}
+
+// Words cuts a text into lower-case words, numbers and runs of Chinese. An
+// identifier is cut at _ and where its case changes: HTTPStatus_v2 is http, status, v, 2.
+func Words(text string) []string {
+	var words []string
+	runes, start := []rune(norm.NFKC.String(text)), 0
+	for i := 1; i <= len(runes); i++ {
+		if i < len(runes) && continues(runes, i) {
+			continue
+		}
+		if classOf(runes[start]) != other {
+			words = append(words, strings.ToLower(string(runes[start:i])))
+		}
+		start = i
+	}
+	return words
+}
+
+func continues(runes []rune, i int) bool {
+	if classOf(runes[i]) != classOf(runes[i-1]) {
+		return false
+	}
+	if !unicode.IsUpper(runes[i]) {
+		return true
+	}
+	// A capital after a capital starts a word if two small letters follow: IDs is one word.
+	return unicode.IsUpper(runes[i-1]) && (i+2 >= len(runes) || !unicode.IsLower(runes[i+1]) || !unicode.IsLower(runes[i+2]))
+}
+
+type class int
+
+const (
+	other class = iota
+	han
+	letter
+	digit
+)
+
+func classOf(r rune) class {
+	switch {
+	case isHan(r):
+		return han
+	case unicode.IsLetter(r):
+		return letter
+	case unicode.IsDigit(r):
+		return digit
+	}
+	return other
+}
+
+func isHan(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) }
