@@ -117,7 +117,7 @@ func TestOnlyASelectGetsThrough(t *testing.T) {
 			"select * from duckdb_settings()", "select * from (with pg_class as (select 1) select * from pg_catalog.pg_class) t",
 			"select version()", "select current_user", "select current_setting('search_path')", "select pg_sleep(1)", "select nextval('s')",
 			"select pg_catalog.lower('A')", "select s from sales s", "select 'sales'::regclass",
-			"select repeat('a', 1000)", "select lpad('a', 1000000000)", "select * from generate_series(1, 10)", doubled,
+			"select repeat('a', 1000)", "select lpad('a', 1000000000)", "select * from generate_series(1, 1000000000)", doubled,
 			strings.ReplaceAll(strings.Replace(doubled, "name from stores", "id as name from stores", 1), "||", "+"),
 			"select replace(name, 'a', name) from stores",
 			"select " + strings.Repeat("replace(", 9) + "'a'" + strings.Repeat(", 'a', 'aaaaaaaaaa')", 9),

@@ -55,6 +55,8 @@ func TestReview(t *testing.T) {
 			"select sum(total / t) from orders, (select sum(total) t from orders) a",
 			"select (select sum(qty) from items join shops on shops.id = orders.shop where o = orders.id) from orders",
 			"select 1 from orders, items, shops where o = orders.id and shop = shops.id",
+			"select d, sum(total) from generate_series('2026-01-01', '2026-01-31') d left join orders on placed::date = d group by d order by d",
+			"select 1 from shops cross join generate_series(1, 12) m",
 			"select 1 from shops cross join (select distinct line from items) l",
 			"select 1 from orders, shops where shops.id = 1",
 			"select 1 from shops where city = 'Shanghai' or city <> '' or lower(city) = 'shenzhen' or city like 'x%'",

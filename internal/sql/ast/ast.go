@@ -56,7 +56,7 @@ type Order struct {
 	NullsFirst bool
 }
 
-// Source is what FROM reads: a *Table, *Derived or *Join.
+// Source is what FROM reads: a *Table, *Derived, *Series or *Join.
 type Source interface{ source() }
 
 // Table names a table, a view or a CTE.
@@ -73,6 +73,14 @@ type Derived struct {
 	Defined string   // the name of the skill's table that this is; the parser never sets it
 }
 
+// Series is generate_series: one column of the values from Start to End.
+type Series struct {
+	Start, End    Expr
+	Step          Expr // nil for one, or one day
+	Alias, Column string
+	Pos           int
+}
+
 // Join joins two sources, by On or by Using.
 type Join struct {
 	Kind        string // INNER, LEFT, RIGHT, FULL or CROSS
@@ -83,6 +91,7 @@ type Join struct {
 
 func (*Table) source()   {}
 func (*Derived) source() {}
+func (*Series) source()  {}
 func (*Join) source()    {}
 
 // Expr is an expression: a pointer to one of the types below.

@@ -21,6 +21,9 @@ func (b *binder) from(source ast.Source) (bound Source, fields []field) {
 		r = b.table(s)
 	case *ast.Derived:
 		r = b.derived(s)
+	case *ast.Series:
+		b.pos = s.Pos
+		r = b.series(s)
 	}
 	b.leave(outer)
 	if r == nil {

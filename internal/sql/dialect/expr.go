@@ -66,7 +66,7 @@ func (p *printer) template(e *bind.Expr) (*bind.Expr, template) {
 			p.unsupported(e.Op)
 		}
 	}
-	if strings.HasPrefix(t.text, "{value}") && strings.HasPrefix(e.Value, "-") {
+	if strings.HasPrefix(t.text, "{value}") && strings.HasPrefix(e.Value, "-") && e.Type != "interval" { // an interval's unit must stay outside parentheses
 		t.level = prefix
 	}
 	return e, t

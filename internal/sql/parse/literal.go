@@ -79,8 +79,7 @@ func (c *converter) cast(n *node) ast.Expr {
 	size := typeSize(c.tokensAt(n))
 	switch {
 	case n.CastType.ID == "INTERVAL" && isText:
-		amount, unit, _ := strings.Cut(strings.TrimSpace(text), " ")
-		return c.interval(n, amount, unit)
+		return c.spelledInterval(n, text)
 	case cast.To == "":
 		return c.refuse(n, "a cast to "+strings.TrimPrefix(n.CastType.ID+n.CastType.Info.Name, "UNBOUND"))
 	case cast.To == table.Bool && (text == "t" || text == "f"): // how DuckDB spells TRUE and FALSE
@@ -132,6 +131,11 @@ var units = map[string]ast.Interval{
 
 func singular(unit string) string {
 	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(unit)), "s")
+}
+
+func (c *converter) spelledInterval(n *node, text string) ast.Expr {
+	amount, unit, _ := strings.Cut(strings.TrimSpace(text), " ")
+	return c.interval(n, amount, unit)
 }
 
 func (c *converter) interval(n *node, amount, unit string) ast.Expr {

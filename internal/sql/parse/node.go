@@ -37,6 +37,8 @@ type node struct {
 	Table         string     `json:"table_name"`
 	ColumnAliases []string   `json:"column_name_alias"`
 	Subquery      *statement `json:"subquery"`
+	Call          *node      `json:"function"`
+	Ordinality    string     `json:"with_ordinality"`
 	JoinType      string     `json:"join_type"`
 	RefType       string     `json:"ref_type"`
 	Condition     *node      `json:"condition"`
@@ -120,7 +122,6 @@ type dataType struct {
 var constructs = map[string]string{
 	"cte_name":               "WITH RECURSIVE",
 	"values":                 "VALUES",
-	"function":               "a table function",
 	"catalog_name":           "database.schema.table",
 	"exclude_list":           "* EXCLUDE",
 	"replace_list":           "* REPLACE",

@@ -109,6 +109,8 @@ func TestRefusals(t *testing.T) {
 		`/* x */ delete from t`:                              "only SELECT",
 		`with d as (delete from t returning *) select 1`:     "only SELECT",
 		`select * from read_csv('x')`:                        "table function",
+		`from generate_series(1, 2) with ordinality`:         "table function",
+		`from generate_series(1)`:                            "a start, an end",
 		`select 1 from t group by a with rollup`:             "GROUP BY ROLLUP",
 		`select 1 from t group by cube (a, b, c, d, e)`:      "CUBE of over 4",
 		`select a from t qualify a`:                          "QUALIFY",

@@ -115,7 +115,9 @@ func (c *converter) body(n *node, q *ast.Select) {
 		bare.Alias = ""
 		q.Items = append(q.Items, ast.Item{Expr: c.expr(&bare), Alias: item.Alias})
 	}
-	q.From = c.source(n.From)
+	if q.From = c.source(n.From); q.From == nil {
+		c.liftSeries(n, q)
+	}
 	q.Where = c.expr(n.Where)
 	keys, sets := c.groups(n)
 	q.GroupBy, q.GroupSets = c.exprs(keys), sets
@@ -164,6 +166,8 @@ func (c *converter) source(n *node) ast.Source {
 		return &ast.Table{Schema: n.Schema, Name: n.Table, Alias: n.Alias, Pos: c.pos(n)}
 	case "SUBQUERY":
 		return &ast.Derived{Query: c.query(n.Subquery.Node), Alias: n.Alias, Columns: n.ColumnAliases}
+	case "TABLE_FUNCTION":
+		return c.tableFunction(n)
 	case "JOIN":
 		return c.join(n)
 	default:
