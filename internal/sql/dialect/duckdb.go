@@ -1,12 +1,20 @@
 package dialect
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"wenshu/internal/catalog"
+	"wenshu/internal/sql/bind"
+	"wenshu/internal/table"
+)
 
 // DuckDB returns the dialect of DuckDB, which descends from PostgreSQL's.
 func DuckDB() *Dialect {
 	d := Postgres()
 	d.Name = "DuckDB"
-	d.quote = doubleQuotes
+	d.quote, d.recast = doubleQuotes, withFittingConstant
 	d.nullsFirstInDesc = false
 	d.formatText = func(text string) string { return strings.ReplaceAll(text, "%", "%%") }
 	d.formats = map[string]string{
@@ -43,4 +51,38 @@ func DuckDB() *Dialect {
 		"percentile_cont": "quantile_cont({0}::double, {1}){rows}",
 	})
 	return d
+}
+
+// mirrored gives, for each comparison, the one that means the same with its sides swapped.
+var mirrored = map[string]string{"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+// withFittingConstant compares an exact number only with a constant that its own type can hold.
+// DuckDB would cast both to a type for both, and fail if that needs more than 38 digits.
+func withFittingConstant(e *bind.Expr) *bind.Expr {
+	if mirrored[e.Op] == "" {
+		return e
+	}
+	op, x, constant := e.Op, e.Args[0], e.Args[1]
+	if x.Op == bind.OpLiteral {
+		op, x, constant = mirrored[op], constant, x
+	}
+	isExact := func(e *bind.Expr) bool { return e.Type == table.Int || e.Type == table.Decimal }
+	if !isExact(x) || !isExact(constant) || constant.Op != bind.OpLiteral || x.Scale() == catalog.AnyScale {
+		return e
+	}
+	always := func(holds bool) *bind.Expr { return respelt(e, map[bool]string{true: "=", false: "<>"}[holds], x, x) } // NULL stays NULL
+	value, scale := decimal.RequireFromString(constant.Value), int32(x.Scale())
+	fitted := value.RoundFloor(scale)
+	if op == "<" || op == ">=" {
+		fitted = value.RoundCeil(scale)
+	}
+	switch {
+	case fitted.Abs().GreaterThanOrEqual(decimal.New(1, 38-scale)):
+		return always(op == "<>" || op != "=" && (op[0] == '<') == value.IsPositive())
+	case constant.Scale() <= x.Scale():
+		return e
+	case !fitted.Equal(value) && (op == "=" || op == "<>"):
+		return always(op == "<>")
+	}
+	return respelt(e, op, x, literal(table.Decimal, fitted.String()))
 }
