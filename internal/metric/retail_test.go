@@ -3,6 +3,8 @@ package metric_test
 import (
 	"bytes"
 	"cmp"
+	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -88,10 +90,14 @@ func TestRetailMatchesReferenceSQL(t *testing.T) {
 
 // BenchmarkRetail reports how long PostgreSQL takes over the compiled queries, as
 // a multiple of its time over the reference SQL. With -v it lists the worst.
+// RETAIL_URL names a database to use in place of one at scale 1.
 func BenchmarkRetail(b *testing.B) {
-	url := testdb.Postgres(b)
-	testdb.LoadRetail(b, url)
-	testdb.Exec(b, url, "VACUUM")
+	url := os.Getenv("RETAIL_URL")
+	if url == "" {
+		url = testdb.Postgres(b)
+		testdb.LoadRetail(b, url)
+		testdb.Exec(b, url, "VACUUM")
+	}
 	s := open(b, load(b, retailDir), url)
 	type pair struct {
 		id   string
@@ -118,12 +124,15 @@ func BenchmarkRetail(b *testing.B) {
 	ratio := func(p *pair) float64 { return p.best[0].Seconds() / p.best[1].Seconds() }
 	slices.SortFunc(pairs, func(p, q *pair) int { return cmp.Compare(ratio(q), ratio(p)) })
 	var all pair
+	logs := 0.0
 	for i, p := range pairs {
 		all.best[0], all.best[1] = all.best[0]+p.best[0], all.best[1]+p.best[1]
+		logs += math.Log(ratio(p))
 		if i < 10 && testing.Verbose() {
 			b.Logf("%s: %.2f times, %v against %v", p.id, ratio(p), p.best[0], p.best[1])
 		}
 	}
+	b.ReportMetric(math.Exp(logs/float64(len(pairs))), "geomean-ratio")
 	b.ReportMetric(ratio(&all), "total-ratio")
 	b.ReportMetric(ratio(pairs[len(pairs)/2]), "median-ratio")
 	b.ReportMetric(ratio(pairs[0]), "worst-ratio")

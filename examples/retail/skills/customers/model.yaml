@@ -8,11 +8,11 @@ tables:
     key: customer_id
     sql: |
       SELECT customer_id, order_id, order_time
-      FROM (SELECT customer_id, order_id, order_time,
-                   row_number() OVER (PARTITION BY customer_id ORDER BY order_time, order_id) AS n
-            FROM orders
-            WHERE status IN (20, 30, 40) AND customer_id IS NOT NULL) numbered
-      WHERE n = 1
+      FROM orders o
+      WHERE status IN (20, 30, 40) AND customer_id IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM orders earlier
+                        WHERE earlier.customer_id = o.customer_id AND earlier.status IN (20, 30, 40)
+                          AND (earlier.order_time < o.order_time OR earlier.order_time = o.order_time AND earlier.order_id < o.order_id))
 
 dimensions:
   客户: {en: customer, sql: customers.customer_name, entity: true, synonyms: [会员, 用户, 顾客, 注册会员, 注册客户, member]}

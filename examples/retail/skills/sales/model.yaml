@@ -11,7 +11,7 @@ tables:
     joins:
       stores: store_id
       customers: {columns: customer_id, unmatched: drop} # 散客只计入合计
-      first_orders: customer_id
+      first_orders: {columns: order_id, to: order_id}
   order_items:
     key: item_id
     time: orders.order_time
