@@ -85,6 +85,7 @@ roles:
   clerk: {skills: sales, hide: [trips.fee, origins.name], masks: {costs.cost: 0}}
   blurred: {skills: sales, masks: {trips.driver: "'x'"}}
   smudged: {skills: sales, masks: {trips.driver: "'y'"}}
+  discreet: {skills: sales, hide: trips.driver}
   homebound: {skills: sales, hide: trips}
 `
 
@@ -351,6 +352,25 @@ func TestProblemsOfRoles(t *testing.T) {
 		}
 		if got := problems.In(lang.En); !strings.HasPrefix(got, place) || !strings.Contains(got, want) {
 			t.Errorf("%s: %s", role, got)
+		}
+	}
+}
+
+func TestADimensionMadeOfOthersGoesWithItsParts(t *testing.T) {
+	p := depot(t, testdb.DuckDB(t))
+	p.Edit(apptest.Model, "metrics:", "  who: {sql: trips.driver}\n  lane: {of: [origin, who]}\nmetrics:")
+	a := p.Open()
+	for _, c := range []struct {
+		user policy.User
+		want string
+	}{
+		{as("zonal", "zone=n"), "[[north1 ann 1]]"},
+		{as("blurred"), "[[north1 x 2] [south x 2] [<nil> x 1]]"},
+		{as("clerk"), "denied"},    // the first part is hidden
+		{as("discreet"), "denied"}, // the second
+	} {
+		if got := told(a.Ask(t.Context(), app.Request{User: c.user, Question: "trips by lane"})); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%v: got %s, want %s", c.user, got, c.want)
 		}
 	}
 }
