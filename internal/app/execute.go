@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"wenshu/internal/fault"
@@ -18,12 +19,12 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	figures := reader{door: t.door, user: t.User, source: plan.Source, now: t.Now}
 	dates := figures
 	dates.upkeep = true
-	ctx, cancel := context.WithCancel(ctx)
+	datesCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	data := make(chan []period.Range, 1)
 	go func() {
-		days, err := t.extents(ctx, &dates, v, plan)
-		if err != nil && ctx.Err() == nil { // an answer without its freshness is still right
+		days, err := t.extents(datesCtx, &dates, v, plan)
+		if err != nil && datesCtx.Err() == nil { // an answer without its freshness is still right
 			t.log.Warn("cannot read which dates have data", "error", err, "cause", fault.From(err).Cause)
 		}
 		data <- days
@@ -34,9 +35,18 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	}
 	finished := time.Now()
 	days := <-data
-	t.waited += figures.waited + min(dates.waited, time.Since(finished))
+	t.waited += min(dates.waited, time.Since(finished))
+	defer func() { t.waited += figures.waited }()
 	if err != nil {
-		return blameSkill(err)
+		return blame(ctx, &figures, v, plan, err)
+	}
+	revised, err := plan.Revised(days)
+	if revised != nil && err == nil {
+		plan = revised
+		raw, err = figures.rows(ctx, plan.Select, 0)
+	}
+	if err != nil {
+		return err
 	}
 
 	result := plan.Finish(raw.Table, days)
@@ -50,10 +60,21 @@ func (t *turn) execute(ctx context.Context, v *view, plan *metric.Plan) error {
 	return nil
 }
 
-// blameSkill says where to look when a compiled query does not fit the database.
-func blameSkill(err error) error {
+// blame says where to look when a compiled query does not fit the database: at a filter's value, or else at a skill.
+func blame(ctx context.Context, r *reader, v *view, plan *metric.Plan, err error) error {
 	if !fault.Is(err, fault.UnknownTable, fault.UnknownColumn, fault.TypeMismatch, fault.Unsupported) {
 		return err
+	}
+	for _, c := range slices.Concat(plan.Filters, plan.Parts) {
+		if c.Dimension == nil || c.Dimension.Codes != nil { // what is compared is then the skill's own
+			continue
+		}
+		for _, e := range c.Dimension.Exprs {
+			misfit := r.bind(ctx, metric.Tested(v.model, c, e))
+			if fault.Is(misfit, fault.TypeMismatch) && r.bind(ctx, metric.Rows(v.model, v.model.Home(e), e)) == nil {
+				return fault.New(fault.BadQuery, "%s cannot be filtered by that value: %s", "%s不能按该取值筛选：%s", c.Dimension.Label, fault.From(misfit).Message())
+			}
+		}
 	}
 	return fault.New(fault.BadProject, "a skill does not fit the database: %s; run `wenshu check` to find the line",
 		"技能定义与数据库不符：%s；请运行 `wenshu check` 查看具体位置", fault.From(err).Message()).Because(err)

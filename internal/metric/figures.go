@@ -19,7 +19,7 @@ func (b *builder) defineFigures(kept []string) {
 	for _, m := range b.Metrics {
 		for _, role := range []Role{Value, Prior, SecondPrior, Whole, RunningTotal} {
 			if _, read := b.rows[measure{role, m.Leaves[0]}]; read || role == RunningTotal && b.Query.Running {
-				define(b.alias(Column{Role: role, Metric: m}), b.amount(m, role))
+				define(b.alias(Column{Role: role, Metric: m}), b.recorded(m, b.amount(m, role)))
 			}
 		}
 	}

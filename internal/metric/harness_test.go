@@ -2,6 +2,7 @@ package metric_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -68,12 +69,18 @@ func (s *site) ask(t testing.TB, now time.Time, q metric.Query) (*metric.Result,
 	if err != nil {
 		return nil, "", err
 	}
+	extents := s.data(t, plan)
+	revised, err := plan.Revised(extents)
+	if err != nil {
+		return nil, "", err
+	}
+	plan = cmp.Or(revised, plan)
 	raw, err := s.door.Run(t.Context(), s.request(plan.Select))
 	if err != nil {
 		sql, _ := s.door.Print(t.Context(), s.request(plan.Select))
 		return nil, sql, err
 	}
-	return plan.Finish(raw.Table, s.data(t, plan)), raw.SQL, nil
+	return plan.Finish(raw.Table, extents), raw.SQL, nil
 }
 
 // data returns the days that each of a plan's facts has rows for.

@@ -30,6 +30,7 @@ type Plan struct {
 	order      Column             // a figure, or zero in a listing or a plain trend
 	overlaps   bool               // a row of some fact can count in several groups
 	dropping   []*skill.Dimension // groupings that leave out the rows with no value
+	extents    []period.Range     // of Times, in a revised plan
 	selected   []string           // the names of Select's columns: those of Columns, then some for Finish
 }
 

@@ -55,6 +55,12 @@ func Duplicates(model *skill.Model, t *skill.Table, key []ast.Expr) *ast.Select 
 	return s
 }
 
+// Tested selects, from each row of the table of a condition's expression e, whether it passes.
+func Tested(model *skill.Model, c Condition, e ast.Expr) *ast.Select {
+	r := from(model, model.Home(e))
+	return r.read([]ast.Item{{Expr: ast.And(c.test(r, e)...)}})
+}
+
 // Rows selects an expression from each row of t.
 func Rows(model *skill.Model, t *skill.Table, e ast.Expr) *ast.Select {
 	return from(model, t).read([]ast.Item{{Expr: e}})

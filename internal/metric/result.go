@@ -9,7 +9,6 @@ import (
 
 	"wenshu/internal/period"
 	"wenshu/internal/skill"
-	"wenshu/internal/sql/ast"
 	"wenshu/internal/table"
 )
 
@@ -50,52 +49,13 @@ func (p *Plan) Finish(raw *table.Table, extents []period.Range) *Result {
 	case p.Grain != "" && q.Order == nil && q.Having == nil:
 		r.fill()
 	}
-	for i, t := range p.Times()[:len(extents)] {
-		r.blankZerosBefore(t, extents[i].Start)
-	}
+	r.blankEarlyZeros(extents)
 	n := len(p.Columns)
 	r.Table.Columns = raw.Columns[:n:n]
 	for i, row := range r.Table.Rows {
 		r.Table.Rows[i] = row[:n:n]
 	}
 	return r
-}
-
-// span returns the days from the first of any extent to the last of any.
-func span(extents []period.Range) (days period.Range) {
-	for _, e := range extents {
-		if days.Start.IsZero() || !e.Start.IsZero() && e.Start.Before(days.Start) {
-			days.Start = e.Start
-		}
-		if e.End.After(days.End) {
-			days.End = e.End
-		}
-	}
-	return days
-}
-
-// blankZerosBefore makes NULL of the zeros that a fact shows, beside an older one, for times before its first day.
-func (r *Result) blankZerosBefore(t *skill.Time, first time.Time) {
-	if !first.After(r.Data.Start) {
-		return
-	}
-	reads := func(leaf *skill.Metric) bool { return len(leaf.Times) > 0 && ast.Equal(leaf.Times[0].Expr, t.Expr) }
-	for n, row := range r.Table.Rows {
-		early := !r.Range.End.IsZero() && !r.Range.End.After(first)
-		if cell, has := r.cell(row, TimeKey); has && !early {
-			bucket, _ := cell.(time.Time)
-			early = bucket.Before(r.calendar.Floor(first, r.Grain))
-		}
-		if !early {
-			continue
-		}
-		r.Table.Rows[n] = slices.Clone(row)
-		for i, c := range r.Columns {
-			if figure, isNumber := table.Number(row[i]); isNumber && figure.IsZero() && c.Metric != nil && c.Metric.Any(reads) {
-				r.Table.Rows[n][i] = nil
-			}
-		}
-	}
 }
 
 // cell returns the named column of a row of p.Select, if it has one.
