@@ -37,6 +37,8 @@ type App struct {
 	unsaved error // why the store is in memory, though it should not be
 	log     *slog.Logger
 
+	wrapChat func(llm.Chat) llm.Chat
+
 	model func() (*llm.Client, error)
 
 	mu    sync.Mutex
@@ -48,12 +50,15 @@ type Options struct {
 	Ephemeral bool         // keep state in memory, not in .wenshu/
 	Cache     bool         // reuse recent results. Leave it off to measure speed or accuracy
 	Log       *slog.Logger // gets the causes of failures; nil discards them
+
+	// WrapChat, if set, stands between questions and the model, which need not be configured. Its replies are counted and traced.
+	WrapChat func(llm.Chat) llm.Chat
 }
 
 // Open opens a project. It connects to nothing yet. If the state cannot be
 // opened, questions are still answered, with a note that they are not saved.
 func Open(ctx context.Context, p *project.Project, options Options) (*App, error) {
-	a := &App{project: p, sources: map[string]*source.DB{}, log: options.Log, views: map[string]*viewSlot{}}
+	a := &App{project: p, sources: map[string]*source.DB{}, log: options.Log, wrapChat: options.WrapChat, views: map[string]*viewSlot{}}
 	if a.log == nil {
 		a.log = slog.New(slog.DiscardHandler)
 	}
@@ -101,7 +106,7 @@ func (a *App) Close() error {
 }
 
 // HasModel reports whether a model is configured.
-func (a *App) HasModel() bool { return a.project.Model.BaseURL != "" }
+func (a *App) HasModel() bool { return a.project.Model.BaseURL != "" || a.wrapChat != nil }
 
 // Reference runs the operator's own SQL, read-only, in the source's native
 // dialect. It is the oracle of an evaluation, so it must not share the door's

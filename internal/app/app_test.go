@@ -172,6 +172,9 @@ func TestEveryTurnIsStoredFirstAndEndsOnce(t *testing.T) {
 			if answer.Error != code || stored != string(code) || strings.Contains(answer.Text, "hidden detail") {
 				t.Errorf("%s while %s: got %s, stored %s", code, stage, answer.Text, stored)
 			}
+			if got, err := a.Trace(t.Context(), r.User, answer.TraceID); err != nil || got.Status != app.Failed || p.State("SELECT count(*) FROM traces") != "1" {
+				t.Errorf("%s while %s: the trace is %+v, %v", code, stage, got, err)
+			}
 			expect(t, a, request("上个月销售额"), "[[123.60]]")
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"wenshu/internal/metric"
 	"wenshu/internal/sql/policy"
 	"wenshu/internal/store"
+	"wenshu/internal/trace"
 )
 
 // The limits of a request, in characters.
@@ -77,6 +78,7 @@ func (a *App) Ask(ctx context.Context, r Request) *Answer {
 		return r.refuse(err)
 	}
 	t := &turn{App: a, Request: r, answer: r.newAnswer()}
+	ctx, steps := trace.Start(ctx)
 	recording := context.WithoutCancel(ctx) // a cancelled turn is recorded like any other
 	id, err := t.begin(recording)
 	if err != nil {
@@ -87,7 +89,7 @@ func (a *App) Ask(ctx context.Context, r Request) *Answer {
 		t.fail(err)
 	}
 	t.answer.Timing = Timing{milliseconds(time.Since(started)), milliseconds(t.waited)}
-	if err := t.finish(recording, id); err != nil {
+	if err := t.finish(recording, id, steps); err != nil {
 		t.noteUnsaved(err)
 	}
 	t.answer.Timing.Total = milliseconds(time.Since(started))
@@ -146,19 +148,11 @@ func (t *turn) begin(ctx context.Context) (id int64, err error) {
 	return t.store.Begin(ctx, store.Turn{Owner: t.User.Name, Conversation: t.answer.Conversation, TraceID: t.answer.TraceID, AskedAt: t.Now, Question: t.Question})
 }
 
-func (t *turn) finish(ctx context.Context, id int64) error {
+func (t *turn) finish(ctx context.Context, id int64, steps *trace.Recorder) error {
 	if t.answer.Status == Clarify {
 		t.memory.Reply = t.answer.Text
 	}
-	answer, err := t.answer.MarshalJSON()
-	if err != nil {
-		return err
-	}
-	memory, err := json.Marshal(t.memory)
-	if err != nil {
-		return err
-	}
-	return t.store.Finish(ctx, id, answer, memory)
+	return t.save(ctx, id, t.answer, t.memory, steps)
 }
 
 // recoverInto, when deferred, turns a panic into an error, so that one question cannot end the process.

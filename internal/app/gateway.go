@@ -10,11 +10,13 @@ import (
 
 // chat is the turn's [llm.Chat]. It counts each call in the answer.
 func (t *turn) chat(ctx context.Context, call llm.Call) (*schema.Message, error) {
-	client, err := t.model()
-	if err != nil {
-		return nil, err
-	}
-	reply, err := client.Chat(ctx, call)
+	reply, err := t.observed(func(ctx context.Context, call llm.Call) (*schema.Message, error) {
+		client, err := t.model()
+		if err != nil {
+			return nil, err
+		}
+		return client.Chat(ctx, call)
+	})(ctx, call)
 	t.answer.Usage.Count(reply)
 	return reply, err
 }

@@ -10,6 +10,7 @@ import (
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/policy"
+	"wenshu/internal/trace"
 )
 
 // reader takes one user's queries to one source, one at a time, and adds up
@@ -24,6 +25,22 @@ type reader struct {
 	free, upkeep bool // as in a request
 }
 
+// queryStep is what a trace keeps of a query.
+type queryStep struct {
+	Source    string    `json:"source"`
+	SQL       string    `json:"sql,omitempty"`
+	Rows      *int      `json:"rows,omitempty"`
+	Truncated bool      `json:"truncated,omitempty"`
+	CachedAt  time.Time `json:"cached_at,omitzero"`
+	Error     string    `json:"error,omitempty"`
+}
+
+// checkStep is what a trace keeps of a review.
+type checkStep struct {
+	Findings []Finding `json:"findings,omitempty"`
+	Error    string    `json:"error,omitempty"`
+}
+
 func (r *reader) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	defer func(started time.Time) { r.waited += time.Since(started) }(time.Now())
 	return r.door.Catalog(ctx, r.source)
@@ -36,14 +53,27 @@ func (r *reader) request(s *ast.Select, maxRows int) query.Request {
 // review returns the reasons to doubt a query.
 func (r *reader) review(ctx context.Context, s *ast.Select) ([]check.Finding, error) {
 	defer func(started time.Time) { r.waited += time.Since(started) }(time.Now())
-	return r.door.Review(ctx, r.request(s, 0))
+	end := trace.Step(ctx, "check")
+	findings, err := r.door.Review(ctx, r.request(s, 0))
+	step := checkStep{Error: message(err)}
+	for _, f := range findings {
+		step.Findings = append(step.Findings, Finding{f.Kind, f.Definite, f.Text.En, 0, f.Candidates})
+	}
+	end(step)
+	return findings, err
 }
 
 // rows runs a query. A maxRows of 0 stands for the source's own.
 func (r *reader) rows(ctx context.Context, s *ast.Select, maxRows int) (*query.Result, error) {
-	started := time.Now()
+	started, end := time.Now(), func(any) {}
+	if !r.upkeep { // a query for each dimension of the index would crowd out the question's own steps
+		end = trace.Step(ctx, "query")
+	}
 	result, err := r.door.Run(ctx, r.request(s, maxRows))
+	step := queryStep{Source: r.source, Error: message(err)}
+	defer func() { end(step) }()
 	if err == nil {
+		step.SQL, step.Rows, step.Truncated, step.CachedAt = result.SQL, new(len(result.Rows)), result.Truncated, result.CachedAt
 		r.waited += result.Elapsed
 	} else if fault.Is(err, fault.Unreachable, fault.QueryFailed, fault.TooBig, fault.Timeout, fault.Cancelled) {
 		r.waited += time.Since(started)

@@ -14,7 +14,9 @@ import (
 	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/parse"
 	"wenshu/internal/sql/policy"
+	"wenshu/internal/store"
 	"wenshu/internal/table"
+	"wenshu/internal/trace"
 )
 
 // Statement is a query that a person wrote.
@@ -38,14 +40,26 @@ type Finding struct {
 // Run runs a statement as it is written, and notes what is doubtful in it. Every outcome, failure included, is an Answer.
 func (a *App) Run(ctx context.Context, s Statement) *Answer {
 	started, answer := time.Now(), s.newAnswer()
+	ctx, steps := trace.Start(ctx)
+	recording := context.WithoutCancel(ctx)
+	id, unsaved := a.store.Begin(recording, store.Turn{Owner: s.User.Name, TraceID: answer.TraceID, AskedAt: cmp.Or(s.Now, started), Question: s.SQL})
 	r := &reader{door: a.door, user: s.User, source: s.Source, now: s.Now, free: true}
 	if err := a.run(ctx, r, s, answer); err != nil {
-		answer = s.Failure(err)
+		failure := s.Failure(err)
+		failure.TraceID, answer = answer.TraceID, failure
 		if cause := fault.From(err).Cause; cause != nil {
 			a.log.Error(string(answer.Error), "trace_id", answer.TraceID, "cause", cause)
 		}
 	}
 	answer.Timing = Timing{milliseconds(time.Since(started)), milliseconds(r.waited)}
+	if unsaved == nil {
+		kept := *answer
+		kept.Rows = [][]any{} // an export may be large, and nothing follows up on it
+		unsaved = a.save(recording, id, &kept, memory{}, steps)
+	}
+	if unsaved != nil {
+		a.log.Warn("the trace is not saved", "trace_id", answer.TraceID, "error", unsaved)
+	}
 	return answer
 }
 

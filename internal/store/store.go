@@ -1,9 +1,10 @@
-// Package store keeps a project's state in SQLite: conversations, and what was
-// learnt from the data. Several processes may use one file at once.
+// Package store keeps a project's state in SQLite: conversations, traces, and what
+// was learnt from the data. Several processes may use one file at once.
 package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"embed"
 	"errors"
@@ -29,12 +30,15 @@ var migrations embed.FS
 type Store struct {
 	db   *sql.DB
 	path string
+
+	runner string       // names this process in the turns that it begins
+	alive  *flock.Flock // nil in memory
 }
 
 // Open opens dir/state.db, creating or migrating it as needed. With an empty
 // dir the state is kept in memory.
 func Open(ctx context.Context, dir string) (*Store, error) {
-	s := &Store{path: ":memory:"}
+	s := &Store{path: ":memory:", runner: rand.Text()}
 	if dir != "" {
 		s.path = filepath.Join(dir, "state.db")
 		if err := makePrivate(dir); err != nil {
@@ -46,15 +50,19 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 			return nil, s.fail(err)
 		}
 		defer lock.Close()
+		if err := s.announce(); err != nil {
+			return nil, s.fail(err)
+		}
 	}
 	var err error
 	s.db, err = sql.Open("sqlite", "file:"+url.PathEscape(s.path)+"?_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)")
 	if err != nil {
+		s.retire()
 		return nil, s.fail(err)
 	}
 	s.db.SetMaxOpenConns(1)
 	if err := s.migrate(ctx); err != nil {
-		s.db.Close()
+		s.Close()
 		return nil, err
 	}
 	return s, nil
@@ -117,9 +125,12 @@ func (s *Store) Verify(ctx context.Context) error {
 }
 
 // Close closes the file.
-func (s *Store) Close() error { return s.fail(s.db.Close()) }
+func (s *Store) Close() error {
+	defer s.retire()
+	return s.fail(s.db.Close())
+}
 
-// Turn is a question of a conversation, and what came of it.
+// Turn is a question of a conversation, and what came of it. A statement is a turn with no conversation.
 type Turn struct {
 	Owner, Conversation, TraceID string
 	AskedAt                      time.Time
@@ -129,15 +140,9 @@ type Turn struct {
 
 // Begin records a question before it is answered, so that it survives a crash.
 func (s *Store) Begin(ctx context.Context, t Turn) (id int64, err error) {
-	err = s.db.QueryRowContext(ctx, `INSERT INTO turns (owner, conversation, trace_id, asked_at, question) VALUES (?, ?, ?, ?, ?) RETURNING id`,
-		t.Owner, t.Conversation, t.TraceID, t.AskedAt.Format(time.RFC3339), t.Question).Scan(&id)
+	err = s.db.QueryRowContext(ctx, `INSERT INTO turns (owner, conversation, trace_id, asked_at, question, runner) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
+		t.Owner, t.Conversation, t.TraceID, t.AskedAt.Format(time.RFC3339), t.Question, s.runner).Scan(&id)
 	return id, s.fail(err)
-}
-
-// Finish records the outcome of a turn.
-func (s *Store) Finish(ctx context.Context, id int64, answer, memory []byte) error {
-	_, err := s.db.ExecContext(ctx, `UPDATE turns SET answer = ?, memory = ? WHERE id = ?`, string(answer), string(memory), id)
-	return s.fail(err)
 }
 
 // Recent returns the question and memory of a conversation's last n turns, oldest first.

@@ -89,7 +89,7 @@ func TestLongAndUnfinishedTurnsSurviveARestart(t *testing.T) {
 	s := open(t, dir)
 	id, err := s.Begin(t.Context(), store.Turn{Question: long})
 	must(t, err)
-	must(t, s.Finish(t.Context(), id, []byte(long), []byte(long)))
+	must(t, s.Finish(t.Context(), id, store.Outcome{Answer: []byte(long), Memory: []byte(long)}))
 	_, err = s.Begin(t.Context(), store.Turn{Question: "interrupted"})
 	must(t, err)
 	must(t, s.Close())

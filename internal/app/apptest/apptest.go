@@ -63,9 +63,14 @@ func Demo(t testing.TB, engine string) string {
 	return url
 }
 
+// At returns the project that is in dir, with its source's URL in a variable.
+func At(t testing.TB, dir, variable, url string) *Project {
+	return &Project{Dir: dir, Vars: map[string]string{variable: url}, t: t}
+}
+
 func copyOf(t testing.TB, files fs.FS, folder, variable, url string) *Project {
 	t.Helper()
-	p := &Project{Dir: t.TempDir(), Vars: map[string]string{variable: url}, t: t}
+	p := At(t, t.TempDir(), variable, url)
 	files, err := fs.Sub(files, folder)
 	must(t, err)
 	must(t, os.CopyFS(p.Dir, files))

@@ -1,0 +1,44 @@
+-- A state.db of schema version 3, on the shop of internal/app/apptest. Every later release must open it: never edit it.
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE goose_db_version (
+		id INTEGER PRIMARY KEY AUTOINCREMENT,
+		version_id INTEGER NOT NULL,
+		is_applied INTEGER NOT NULL,
+		tstamp TIMESTAMP DEFAULT (datetime('now'))
+	);
+INSERT INTO goose_db_version VALUES(1,0,1,'2027-01-02 10:43:22');
+INSERT INTO goose_db_version VALUES(2,1,1,'2027-01-02 10:43:22');
+INSERT INTO goose_db_version VALUES(3,3,1,'2027-01-02 12:52:14');
+CREATE TABLE turns (
+    id           INTEGER PRIMARY KEY,
+    owner        TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    trace_id     TEXT NOT NULL,
+    asked_at     TEXT NOT NULL, -- RFC 3339
+    question     TEXT NOT NULL,
+    answer       TEXT,          -- JSON; NULL while the question runs, or if it was interrupted
+    memory       TEXT           -- JSON: what a follow-up starts from
+, trace INTEGER, runner TEXT);
+INSERT INTO turns VALUES(1,'operator','asked-back','pj6rwnq3hicsnwtx','2026-03-18T10:00:00+08:00','销售额同比',replace('{"status":"clarify","route":"direct","text":"要对比哪个期间？","columns":[],"rows":[],"truncated":false,"period":{},"sql":"","notes":[],"suggestions":["上个月","上季度","今年"],"error":"needs_period","usage":{"model_calls":0,"prompt_tokens":0,"completion_tokens":0},"timing":{"total_ms":22.004,"database_ms":16.298},"conversation":"asked-back","trace_id":"pj6rwnq3hicsnwtx","query":{"version":1,"metrics":["销售额"],"compare":"year"},"chart":{}}\n','\n',char(10)),'{"query":{"version":1,"metrics":["销售额"],"compare":"year"},"reply":"要对比哪个期间？"}',1,NULL);
+INSERT INTO turns VALUES(2,'operator','asked-back','6y4gno4jjblohotq','2026-03-18T10:00:00+08:00','上个月',replace('{"status":"answered","route":"direct","text":"2026年2月销售额（对比期间数据不全）为 123.60 元，同比增长 54.50%。","columns":[{"name":"销售额","type":"decimal","role":"value","format":{"style":"money","unit":"元"}},{"name":"同比","type":"float","role":"growth","format":{"style":"growth"}},{"name":"上年同期","type":"decimal","role":"prior","format":{"style":"money","unit":"元"}},{"name":"变化量","type":"decimal","role":"change","format":{"style":"money","unit":"元"}}],"rows":[["123.60",0.545,"80.00","43.60"]],"truncated":false,"period":{"start":"2026-02-01","end":"2026-03-01"},"compared_with":{"start":"2025-02-01","end":"2025-03-01"},"sql":"WITH totals AS (\n  SELECT\n    max(facts.销售额) AS 销售额,\n    max(facts.rows_found) AS rows_found,\n    max(facts.销售额_prior) AS 销售额_prior\n  FROM (\n    SELECT\n      sum(s.amount) AS 销售额,\n      count(*) AS rows_found,\n      NULL::numeric(38, 2) AS 销售额_prior\n    FROM sales AS s\n    WHERE s.sold_on >= DATE ''2026-02-01''\n      AND s.sold_on < DATE ''2026-03-01''\n    UNION ALL\n    SELECT\n      NULL::numeric(38, 2) AS 销售额,\n      NULL::bigint AS rows_found,\n      sum(s.amount) AS 销售额_prior\n    FROM sales AS s\n    WHERE s.sold_on >= DATE ''2025-02-01''\n      AND s.sold_on < DATE ''2025-03-01''\n  ) AS facts\n)\nSELECT\n  totals.销售额,\n  (totals.销售额 - totals.销售额_prior)::float8 / nullif(abs(totals.销售额_prior), 0) AS 销售额_growth,\n  totals.销售额_prior,\n  totals.销售额 - totals.销售额_prior AS 销售额_change,\n  totals.rows_found\nFROM totals\nLIMIT 101","definitions":[{"name":"销售额","text":"sum(amount) FROM sales"}],"conditions":[{"name":"期间","text":"2026-02-01 至 2026-02-28"},{"name":"对比期间","text":"2025-02-01 至 2025-02-28"}],"freshness":"数据截至 2026-03-17","notes":["对比期间只有 2025-02-10 至 2025-02-28 有数据，两期不完全可比。"],"usage":{"model_calls":0,"prompt_tokens":0,"completion_tokens":0},"timing":{"total_ms":6.231,"database_ms":5.189},"conversation":"asked-back","trace_id":"6y4gno4jjblohotq","query":{"version":1,"metrics":["销售额"],"period":"上个月","compare":"year"},"chart":{"kind":"figure","y":[{"column":0,"title":"销售额"},{"column":1,"title":"同比"}]}}\012','\012',char(10)),'{"query":{"version":1,"metrics":["销售额"],"period":"上个月","compare":"year"}}',NULL,NULL);
+INSERT INTO turns VALUES(3,'operator','ranked','56rlqt56xwwurqs3','2026-03-18T10:00:00+08:00','上个月华东销售额最高的门店',replace('{"status":"answered","route":"direct","text":"2026年2月华东销售额最高的门店是外滩店（100.10 元）。","columns":[{"name":"门店","type":"text","role":"group","format":{"style":"text"}},{"name":"销售额","type":"decimal","role":"value","format":{"style":"money","unit":"元"}}],"rows":[["外滩店","100.10"]],"truncated":false,"period":{"start":"2026-02-01","end":"2026-03-01"},"sql":"WITH totals AS (\n  SELECT\n    s2.name AS 门店,\n    s2.id AS 门店_key1,\n    sum(s.amount) AS 销售额,\n    count(*) AS rows_found\n  FROM sales AS s\n  LEFT JOIN stores AS s2 ON s2.id = s.store_id\n  WHERE s.sold_on >= DATE ''2026-02-01''\n    AND s.sold_on < DATE ''2026-03-01''\n    AND s2.region = ''华东''\n  GROUP BY s2.name, s2.id\n)\nSELECT\n  totals.门店,\n  totals.销售额,\n  count(*) OVER (PARTITION BY totals.销售额) AS rows_tied\nFROM totals\nWHERE totals.rows_found > 0\n  AND totals.门店_key1 IS NOT NULL\n  AND totals.销售额 IS NOT NULL\nORDER BY 销售额 DESC NULLS LAST, 门店, totals.门店_key1\nLIMIT 1","definitions":[{"name":"销售额","text":"sum(amount) FROM sales"}],"conditions":[{"name":"期间","text":"2026-02-01 至 2026-02-28"},{"name":"大区","text":"华东"}],"freshness":"数据截至 2026-03-17","notes":[],"usage":{"model_calls":0,"prompt_tokens":0,"completion_tokens":0},"timing":{"total_ms":23.457,"database_ms":17.265},"conversation":"ranked","trace_id":"56rlqt56xwwurqs3","query":{"version":1,"metrics":["销售额"],"by":["门店"],"filters":[{"name":"大区","op":"in","values":["华东"]}],"period":"上个月","order":{"metric":"销售额"},"limit":1},"chart":{"kind":"figure","y":[{"column":1,"title":"销售额"}]}}\012','\012',char(10)),'{"query":{"version":1,"metrics":["销售额"],"by":["门店"],"filters":[{"name":"大区","op":"in","values":["华东"]}],"period":"上个月","order":{"metric":"销售额"},"limit":1},"focus":[{"name":"门店","op":"in","values":["外滩店"]}]}',NULL,NULL);
+INSERT INTO turns VALUES(4,'operator','interrupted','kq3v7m2xw5d4hbza','2026-03-18T10:00:00+08:00','上个月订单量',NULL,NULL,NULL,NULL);
+CREATE TABLE profiles (
+    name     TEXT PRIMARY KEY,
+    version  TEXT NOT NULL,
+    taken_at INTEGER NOT NULL, -- Unix seconds
+    profile  BLOB NOT NULL
+);
+CREATE TABLE traces (
+    id        INTEGER PRIMARY KEY,
+    stored_at INTEGER NOT NULL, -- Unix seconds
+    total     INTEGER NOT NULL, -- bytes of this trace and all that were stored before it
+    steps     TEXT NOT NULL     -- JSON
+);
+INSERT INTO traces VALUES(1,1798886602,12,'{"steps":[]}');
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('goose_db_version',3);
+CREATE INDEX turns_by_conversation ON turns (owner, conversation, id);
+CREATE INDEX turns_by_trace_id ON turns (trace_id);
+COMMIT;
