@@ -2,128 +2,164 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"wenshu/internal/eval"
 	"wenshu/internal/fault"
-	"wenshu/internal/terminal"
+	"wenshu/internal/project"
 )
 
+// evaluator is one run of `wenshu eval`.
+type evaluator struct {
+	*cli
+	runner                eval.Runner
+	selection             eval.Selection
+	except                []string
+	out                   string
+	json, resume, compare bool
+	minRight              float64
+	maxWrong              int
+}
+
 func (c *cli) evalCommand() *cobra.Command {
-	var asJSON bool
-	var minRight float64
-	var maxWrong int
+	e := &evaluator{cli: c}
 	command := &cobra.Command{
-		Use:   "eval CASES.jsonl",
-		Short: "Score a set of questions with known answers",
-		Args:  cobra.ExactArgs(1),
+		Use:   "eval CASES.jsonl ...",
+		Short: "Score sets of questions with known answers, or compare two runs",
+		Args:  cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if fraction := 0 <= minRight && minRight <= 1; !fraction || maxWrong < 0 {
-				return errors.New("--min-right is a fraction from 0 to 1, such as 0.75, and --max-wrong a count")
+			switch fraction := 0 <= e.minRight && e.minRight <= 1; {
+			case !fraction || e.maxWrong < 0 || e.selection.Sample < 0:
+				return errors.New("--min-right is a fraction from 0 to 1, such as 0.75, and --max-wrong and --sample are counts")
+			case e.resume && e.out == "":
+				return errors.New("--resume needs --out")
+			case e.compare && len(args) != 2:
+				return errors.New("--compare takes two files that --out wrote")
+			case e.compare:
+				return e.compareRuns(args[0], args[1])
 			}
-			report, err := c.evaluate(command.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				err = c.printJSON(report)
-			} else {
-				err = c.write(func(w io.Writer) { c.renderScore(w, report) })
-			}
-			if err != nil {
-				return err
-			}
-			if t := report.Total; t.Wrong > maxWrong || float64(t.Right)/float64(t.Cases) < minRight {
-				return fault.New(fault.BadCases, "below the threshold: %d of %d right (--min-right %v), %d wrong (--max-wrong %d)",
-					"未达标：%d/%d 正确（--min-right %v），%d 个错误（--max-wrong %d）", t.Right, t.Cases, minRight, t.Wrong, maxWrong)
-			}
-			return nil
+			return e.score(command.Context(), args)
 		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
-	command.Flags().Float64Var(&minRight, "min-right", 0, "fail if less than this `FRACTION` of the cases is right")
-	command.Flags().IntVar(&maxWrong, "max-wrong", 0, "fail if more than `N` answers are wrong")
+	flags := command.Flags()
+	flags.BoolVar(&e.json, "json", false, "print the report as JSON")
+	flags.Float64Var(&e.minRight, "min-right", 0, "fail if less than this `FRACTION` of the cases is right")
+	flags.IntVar(&e.maxWrong, "max-wrong", 0, "fail if more than `N` answers are wrong")
+	flags.StringSliceVar(&e.selection.IDs, "id", nil, "ask only the cases with these `IDS`")
+	flags.StringSliceVar(&e.selection.Kinds, "kind", nil, "ask only the cases of these `KINDS`")
+	flags.StringArrayVar(&e.except, "except", nil, "leave out the cases in this `FILE` of results; may be repeated")
+	flags.IntVar(&e.selection.Sample, "sample", 0, "ask `N` cases of each file, picked at random")
+	flags.Uint64Var(&e.selection.Seed, "seed", 1, "the `NUMBER` that decides the sample")
+	flags.StringVar(&e.out, "out", "", "write each result and its trace to `FILE` as it finishes")
+	flags.BoolVar(&e.resume, "resume", false, "keep the results that the --out file has, and ask the rest")
+	flags.StringVar(&e.runner.Tape.Record, "record", "", "save the model's replies in `DIR`")
+	flags.StringVar(&e.runner.Tape.Replay, "replay", "", "take the model's replies from `DIR`")
+	flags.StringVar(&e.runner.Postgres, "postgres", "", "load the sets' dumps into scratch databases on the server at `URL`")
+	flags.BoolVar(&e.compare, "compare", false, "compare two files of results")
 	return command
 }
 
-func (c *cli) evaluate(ctx context.Context, name string) (*eval.Report, error) {
-	file, err := os.Open(name)
+func (e *evaluator) score(ctx context.Context, files []string) error {
+	cases, err := e.cases(files)
 	if err != nil {
-		return nil, fault.New(fault.BadCases, "cannot read the cases: %v", "无法读取用例：%v", err)
+		return err
 	}
-	defer file.Close()
-	cases, err := eval.Read(name, file)
+	if project.Exists(e.dir) || e.dir != "." || slices.ContainsFunc(cases, func(c eval.Case) bool { return c.DB == "" }) {
+		var problems fault.Problems
+		if e.runner.Project, problems = project.Load(e.dir, e.Env); problems != nil {
+			return problems.Err()
+		}
+	}
+	outcomes, err := e.ask(ctx, cases)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	report := eval.Score(outcomes)
+	if p := e.runner.Project; p != nil {
+		report.Coverage = eval.Cover(p.Skills, outcomes)
+	}
+	if err := e.print(report, func(w io.Writer) { e.renderScore(w, report) }); err != nil {
+		return err
+	}
+	if t := report.Total; t.Wrong > e.maxWrong || float64(t.Right)/float64(t.Cases) < e.minRight {
+		return fault.New(fault.BadCases, "below the threshold: %d of %d right (--min-right %v), %d wrong (--max-wrong %d)",
+			"未达标：%d/%d 正确（--min-right %v），%d 个错误（--max-wrong %d）", t.Right, t.Cases, e.minRight, t.Wrong, e.maxWrong)
+	}
+	return nil
+}
+
+// cases returns the one or more cases that the flags select.
+func (e *evaluator) cases(files []string) ([]eval.Case, error) {
+	e.selection.Except = map[string]bool{}
+	for _, name := range e.except {
+		outcomes, err := eval.ReadResults(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range outcomes {
+			e.selection.Except[o.ID] = true
+		}
+	}
+	return eval.Load(files, e.selection)
+}
+
+// ask returns the outcome of each case: from the file that is resumed, or else by asking it.
+func (e *evaluator) ask(ctx context.Context, cases []eval.Case) (outcomes []eval.Outcome, err error) {
+	total, save := len(cases), func(eval.Outcome) error { return nil }
+	if e.out != "" {
+		results, earlier, err := eval.OpenResults(e.out, e.resume)
+		if err != nil {
+			return nil, err
+		}
+		defer results.Close()
+		save = results.Add
+		for _, o := range earlier {
+			if i := slices.IndexFunc(cases, func(c eval.Case) bool { return c.ID == o.ID && c.Question == o.Question }); i >= 0 {
+				outcomes, cases = append(outcomes, o), slices.Delete(cases, i, i+1)
+			}
+		}
+	}
+	progress := func() { e.status(fmt.Sprintf("%d/%d", len(outcomes), total)) }
+	e.runner.Env, e.runner.Log = e.Env, e.logger()
+	e.runner.Done = func(o eval.Outcome) error {
+		err := save(o)
+		o.Trace = nil
+		outcomes = append(outcomes, o)
+		progress()
+		return err
 	}
 	ctx, stop := until(ctx, stopSignals...)
 	defer stop()
-	opened, err := c.open(ctx, true)
+	progress()
+	defer e.status("")
+	err = e.runner.Run(ctx, cases)
+	return outcomes, err
+}
+
+func (e *evaluator) compareRuns(first, second string) error {
+	before, err := eval.ReadResults(first)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer opened.Close()
-	defer c.status("")
-	return eval.Run(ctx, opened, cases, func(done int) { c.status(fmt.Sprintf("%d/%d", done, len(cases))) })
+	after, err := eval.ReadResults(second)
+	if err != nil {
+		return err
+	}
+	comparison, err := eval.Compare(before, after)
+	if err != nil {
+		return err
+	}
+	return e.print(comparison, func(w io.Writer) { e.renderComparison(w, comparison) })
 }
 
-func (c *cli) renderScore(w io.Writer, r *eval.Report) {
-	for _, verdict := range []eval.Verdict{eval.Unanswered, eval.Wrong} {
-		for _, o := range r.Failures {
-			if o.Verdict != verdict {
-				continue
-			}
-			question := strings.Join(append(slices.Clone(o.History), o.Question), " → ")
-			lines := []string{fmt.Sprintf("%s %s [%s] %s", o.Verdict, o.ID, o.Kind, question), "    " + string(o.Answer.Status) + ": " + o.Answer.Text}
-			if o.Answer.Unknown != nil {
-				lines[1] = "    " + string(o.Answer.Status) + ": " + strings.Join(o.Answer.Unknown, ", ")
-			}
-			if verdict == eval.Wrong {
-				lines = append(lines, "    query:    "+compact(o.Answer.Query), "    got:      "+firstRows(o.Answer.Rows), "    expected: "+o.Expect+" "+firstRows(o.Expected))
-			}
-			for _, line := range lines {
-				fmt.Fprintln(w, terminal.Clean(line))
-			}
-		}
+func (e *evaluator) print(value any, render func(io.Writer)) error {
+	if e.json {
+		return e.printJSON(value)
 	}
-	titles := strings.Split(c.lang.Pick("kind,cases,right,wrong,unanswered,calls,tokens,median ms,p95 ms", "类型,用例,正确,错误,未答,调用,tokens,中位 ms,p95 ms"), ",")
-	numeric := append([]bool{false}, slices.Repeat([]bool{true}, len(titles)-1)...)
-	for _, tallies := range [][]eval.Tally{r.Kinds, append(r.Routes, r.Total)} {
-		var cells [][]string
-		for _, t := range tallies {
-			row := []string{t.Name}
-			for _, n := range []int{t.Cases, t.Right, t.Wrong, t.Unanswered, t.Calls, t.Tokens} {
-				row = append(row, strconv.Itoa(n))
-			}
-			cells = append(cells, append(row, fmt.Sprintf("%.1f", t.MedianMS), fmt.Sprintf("%.1f", t.P95MS)))
-		}
-		fmt.Fprintln(w)
-		terminal.Table(w, titles, cells, numeric, c.width())
-		titles[0] = c.lang.Pick("route", "路径")
-	}
-	t := r.Total
-	fmt.Fprintf(w, c.lang.Pick("\n%d of %d right (%.1f%%), %d wrong, %d unanswered\n", "\n%d/%d 正确（%.1f%%），%d 个错误，%d 个未答\n"),
-		t.Right, t.Cases, 100*float64(t.Right)/float64(t.Cases), t.Wrong, t.Unanswered)
-}
-
-func compact(v any) string {
-	data, _ := json.Marshal(v)
-	return string(data)
-}
-
-func firstRows(rows [][]any) string {
-	const shown = 3
-	if len(rows) <= shown {
-		return compact(rows)
-	}
-	return fmt.Sprintf("%s … (%d)", compact(rows[:shown]), len(rows))
+	return e.write(render)
 }

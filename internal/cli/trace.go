@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,16 +12,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"wenshu/internal/app"
+	"wenshu/internal/eval"
 )
 
 func (c *cli) traceCommand() *cobra.Command {
 	var asJSON bool
+	var results string
 	command := &cobra.Command{
 		Use:   "trace ID",
 		Short: "Show every prompt, reply, query, check and timing of a run",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			t, err := app.StoredTrace(command.Context(), c.dir, args[0])
+			t, err := c.findTrace(command.Context(), results, args[0])
 			switch {
 			case err != nil:
 				return err
@@ -31,7 +34,25 @@ func (c *cli) traceCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the trace as JSON")
+	command.Flags().StringVar(&results, "from", "", "look in this `FILE` of results from eval, where a case's ID will do")
 	return command
+}
+
+func (c *cli) findTrace(ctx context.Context, results, id string) (*app.Trace, error) {
+	if results == "" {
+		return app.StoredTrace(ctx, c.dir, id)
+	}
+	outcomes, err := eval.ReadResults(results)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range outcomes {
+		if t := o.Trace; t != nil && (t.ID == id || o.ID == id) {
+			t.Answer = []byte(compact(o.Answer))
+			return t, nil
+		}
+	}
+	return nil, app.NoTrace(id)
 }
 
 func (c *cli) renderTrace(w io.Writer, t *app.Trace) {

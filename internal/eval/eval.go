@@ -3,10 +3,13 @@ package eval
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"slices"
+	"strings"
 
 	"wenshu/internal/app"
 	"wenshu/internal/fault"
+	"wenshu/internal/project"
 	"wenshu/internal/sql/policy"
 )
 
@@ -22,114 +25,134 @@ const (
 
 // Outcome is one case with its answer.
 type Outcome struct {
+	Verdict  Verdict     `json:"verdict"`
 	ID       string      `json:"id"`
 	Kind     string      `json:"kind"`
+	DB       string      `json:"db,omitempty"`
 	Question string      `json:"question"`
 	History  []string    `json:"history,omitempty"`
-	Verdict  Verdict     `json:"verdict"`
 	Expect   string      `json:"expect"`
 	Expected [][]any     `json:"expected,omitempty"`
+	SQL      string      `json:"expected_sql,omitempty"`
+	Unknown  []string    `json:"unknown,omitempty"` // words of the question that no skill has
 	Answer   *app.Answer `json:"answer"`
+	Trace    *app.Trace  `json:"trace,omitempty"` // without its copy of the answer
 }
 
-// Tally sums some outcomes. Earlier turns of a conversation are not counted.
-type Tally struct {
-	Name       string  `json:"name"`
-	Cases      int     `json:"cases"`
-	Right      int     `json:"right"`
-	Wrong      int     `json:"wrong"`
-	Unanswered int     `json:"unanswered"`
-	Calls      int     `json:"model_calls"`
-	Tokens     int     `json:"tokens"`
-	MedianMS   float64 `json:"median_ms"`
-	P95MS      float64 `json:"p95_ms"`
+// Runner asks cases. Its state starts empty and is kept in memory, so nothing that an earlier run learnt can help.
+type Runner struct {
+	Project  *project.Project // may be nil if every case has a database of its own
+	Env      project.Env
+	Postgres string // the URL of a server on which to load dumps
+	Tape     Tape
+	Log      *slog.Logger
+	Done     func(Outcome) error
 }
 
-// Report is the score of a set.
-type Report struct {
-	Total    Tally     `json:"total"`
-	Kinds    []Tally   `json:"kinds"`
-	Routes   []Tally   `json:"routes"`
-	Failures []Outcome `json:"failures"`
-}
-
-// Run asks each of one or more cases in a conversation of its own. It stops at what would fail
-// every case, or make the score meaningless: a broken project or reference.
-func Run(ctx context.Context, a *app.App, cases []Case, progress func(done int)) (*Report, error) {
-	var outcomes []Outcome
-	stored := storedPlaces(cases)
-	for i, c := range cases {
-		progress(i)
-		places := stored
-		if c.Expect == "rows" && c.Rows == nil {
-			rows, err := a.Reference(ctx, c.Source, c.SQL)
-			if err == nil && rows.Truncated {
-				err = fault.New(fault.BadCases, "it has more rows than the source's `max_rows`", "行数超过了数据源的 `max_rows`")
-			}
-			if err != nil {
-				return nil, fault.New(fault.From(err).Code, "%s: the reference SQL failed: %s", "%s：参考 SQL 执行失败：%s", c.ID, fault.From(err).Message()).Because(fault.From(err).Cause)
-			}
-			c.Rows, places = rows.JSONRows(), referencePlaces
+// Run asks each case in a conversation of its own, those of one database together, so that their
+// prompts share a prefix. It stops at what would fail every case, or make the score meaningless:
+// a broken project or reference.
+func (r *Runner) Run(ctx context.Context, cases []Case) error {
+	for len(cases) > 0 {
+		database := cases[0].database
+		same := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.database != database })
+		cases = slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.database == database })
+		if err := r.runOn(ctx, database, same); err != nil {
+			return err
 		}
-		answer := &app.Answer{}
-		for _, question := range append(slices.Clone(c.History), c.Question) {
-			answer = a.Ask(ctx, app.Request{User: policy.Operator, Question: question, Now: c.Now, Conversation: answer.Conversation})
-		}
-		if slices.Contains([]fault.Code{fault.Cancelled, fault.Unreachable, fault.BadProject, fault.ModelAuth}, answer.Error) {
-			return nil, fault.New(answer.Error, "%s: %s", "%s：%s", c.ID, answer.Text)
-		}
-		outcomes = append(outcomes, Outcome{c.ID, c.Kind, c.Question, c.History, judge(c, answer, places), c.Expect, c.Rows, answer})
 	}
-	report := &Report{
-		Total:    tally("all", outcomes),
-		Kinds:    tallies(outcomes, func(o Outcome) string { return o.Kind }),
-		Routes:   tallies(outcomes, func(o Outcome) string { return string(o.Answer.Route) }),
-		Failures: slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Verdict == Right }),
-	}
-	return report, nil
+	return nil
 }
 
-func judge(c Case, a *app.Answer, places int32) Verdict {
+func (r *Runner) runOn(ctx context.Context, database string, cases []Case) (err error) {
+	p := r.Project
+	if database != "" {
+		var remove func() error
+		p, remove, err = r.bare(ctx, database)
+		defer func() { err = cmp.Or(err, remove()) }()
+		if err != nil {
+			return err
+		}
+	}
+	options := app.Options{Ephemeral: true, Log: r.Log}
+	if r.Tape.Record != "" || r.Tape.Replay != "" {
+		options.WrapChat = r.Tape.wrap
+	}
+	if r.Tape.Record != "" && p.Model.BaseURL == "" {
+		return fault.New(fault.BadProject, "--record needs a model; set LLM_BASE_URL, LLM_API_KEY and LLM_DEFAULT_MODEL", "--record 需要模型；请设置 LLM_BASE_URL、LLM_API_KEY 和 LLM_DEFAULT_MODEL")
+	}
+	a, err := app.Open(ctx, p, options)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	for _, c := range cases {
+		o, err := r.ask(ctx, a, c)
+		if err != nil {
+			e := fault.From(err)
+			return fault.New(e.Code, "%s: %s", "%s：%s", c.ID, e.Message()).Because(e.Cause)
+		}
+		if err := r.Done(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Runner) ask(ctx context.Context, a *app.App, c Case) (o Outcome, err error) {
+	if c.Expect == "rows" && c.Rows == nil {
+		if c.Rows, err = reference(ctx, a, c); err != nil {
+			return o, err
+		}
+	}
+	o = Outcome{ID: c.ID, Kind: c.Kind, DB: c.DB, Question: c.Question, Expect: c.Expect, Expected: c.Rows, SQL: c.SQL}
+	for _, earlier := range c.History {
+		o.History = append(o.History, earlier.Question)
+	}
+	request := app.Request{User: policy.Operator, Now: c.Now}
+	for _, request.Question = range append(slices.Clone(o.History), strings.TrimSpace(c.Question+"\n"+c.Hint)) {
+		o.Answer = a.Ask(ctx, request)
+		request.Conversation = o.Answer.Conversation
+		if broken := r.Tape.broken.Load(); broken != nil {
+			return o, *broken
+		}
+		if slices.Contains([]fault.Code{fault.Cancelled, fault.Unreachable, fault.BadProject, fault.ModelAuth}, o.Answer.Error) {
+			return o, fault.New(o.Answer.Error, "%s", "%s", o.Answer.Text)
+		}
+	}
+	o.Verdict = judge(c, o.Answer)
+	if o.Answer.Route != app.Direct && c.DB == "" {
+		o.Unknown = a.UnknownWords(ctx, request)
+	}
+	if o.Trace, _ = a.Trace(ctx, request.User, o.Answer.TraceID); o.Trace != nil { // a question that is too long has none
+		o.Trace.Answer = nil
+	}
+	if ctx.Err() != nil {
+		return o, fault.New(fault.Cancelled, "cancelled", "已取消")
+	}
+	return o, nil
+}
+
+func reference(ctx context.Context, a *app.App, c Case) ([][]any, error) {
+	rows, err := a.Reference(ctx, c.Source, c.SQL)
+	if err == nil && rows.Truncated {
+		err = fault.New(fault.BadCases, "it has more rows than the source's `max_rows`", "行数超过了数据源的 `max_rows`")
+	}
+	if err != nil {
+		e := fault.From(err)
+		return nil, fault.New(e.Code, "the reference SQL failed: %s", "参考 SQL 执行失败：%s", e.Message()).Because(e.Cause)
+	}
+	return rows.JSONRows(), nil
+}
+
+func judge(c Case, a *app.Answer) Verdict {
 	switch {
 	case c.Expect == "clarify" && a.Status == app.Clarify, c.Expect == "decline" && a.Status == app.Declined:
 		return Right
 	case a.Status != app.Answered:
 		return Unanswered
-	case c.Expect == "rows" && !a.Truncated && Match(c.Rows, a.Rows, c.Ordered, places):
+	case c.Expect == "rows" && !a.Truncated && c.accepts(a.Rows):
 		return Right
 	}
 	return Wrong
-}
-
-// tallies returns a tally for each name, in the order that names first appear.
-func tallies(outcomes []Outcome, nameOf func(Outcome) string) []Tally {
-	var names []string
-	groups := map[string][]Outcome{}
-	for _, o := range outcomes {
-		name := cmp.Or(nameOf(o), "none")
-		if groups[name] == nil {
-			names = append(names, name)
-		}
-		groups[name] = append(groups[name], o)
-	}
-	all := make([]Tally, len(names))
-	for i, name := range names {
-		all[i] = tally(name, groups[name])
-	}
-	return all
-}
-
-func tally(name string, outcomes []Outcome) Tally {
-	t := Tally{Name: name, Cases: len(outcomes)}
-	counts := map[Verdict]*int{Right: &t.Right, Wrong: &t.Wrong, Unanswered: &t.Unanswered}
-	var times []float64
-	for _, o := range outcomes {
-		*counts[o.Verdict]++
-		t.Calls += o.Answer.Usage.Calls
-		t.Tokens += o.Answer.Usage.PromptTokens + o.Answer.Usage.CompletionTokens
-		times = append(times, o.Answer.Timing.Total)
-	}
-	slices.Sort(times)
-	t.MedianMS, t.P95MS = times[len(times)/2], times[len(times)*95/100]
-	return t
 }

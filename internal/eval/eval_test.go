@@ -92,7 +92,7 @@ func TestMatchSeesThroughLayoutButNotAChange(t *testing.T) {
 
 func TestStoredPlacesAreTheFilesMost(t *testing.T) {
 	for text, want := range map[string]int32{`[[1]]`: 2, `[[0.5, "0.1234"]]`: 4, `[[1e-5]]`: 5, `[[0.123456789012]]`: 8} {
-		if got := storedPlaces([]Case{{Rows: rows(t, `[[7]]`)}, {Rows: rows(t, text)}}); got != want {
+		if got := storedPlaces([]Case{{Gold: Gold{Rows: rows(t, `[[7]]`)}}, {Gold: Gold{Rows: rows(t, text)}}}); got != want {
 			t.Errorf("%s has %d places", text, got)
 		}
 	}
@@ -110,12 +110,12 @@ func TestJudge(t *testing.T) {
 			case app.Answered:
 				want = Wrong
 			}
-			if got := judge(Case{Expect: expect, Rows: one}, &app.Answer{Status: status, Rows: one}, 2); got != want {
+			if got := judge(Case{Expect: expect, Gold: Gold{Rows: one}}, &app.Answer{Status: status, Rows: one}); got != want {
 				t.Errorf("%s where %s is expected: %s", status, expect, got)
 			}
 		}
 	}
-	if got := judge(Case{Expect: "rows", Rows: one}, &app.Answer{Status: app.Answered, Rows: one, Truncated: true}, 2); got != Wrong {
+	if got := judge(Case{Expect: "rows", Gold: Gold{Rows: one}}, &app.Answer{Status: app.Answered, Rows: one, Truncated: true}); got != Wrong {
 		t.Errorf("a truncated answer is %s", got)
 	}
 }

@@ -66,11 +66,17 @@ type Project struct {
 // Env looks up a variable, as [os.LookupEnv] does.
 type Env func(name string) (string, bool)
 
+// Exists reports whether dir holds a project, sound or not.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, configFile))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // Load reads the project in dir. Variables come from env, or else from its .env.
 // It returns either a project or every problem that it found.
 func Load(dir string, env Env) (*Project, fault.Problems) {
 	r := &reader{env: env}
-	if _, err := os.Stat(filepath.Join(dir, configFile)); errors.Is(err, fs.ErrNotExist) {
+	if !Exists(dir) {
 		r.Addf(fault.Place{File: filepath.Join(dir, configFile)}, "there is no project here; name one with -C DIR, or try `wenshu demo`", "这里没有项目；请用 -C 指定项目目录，或先试试 `wenshu demo`")
 		return nil, r.Problems
 	}
