@@ -9,6 +9,7 @@ import (
 
 	"wenshu/internal/app/apptest"
 	"wenshu/internal/eval"
+	"wenshu/internal/llm"
 	"wenshu/internal/llm/llmtest"
 	"wenshu/internal/testdb"
 )
@@ -114,4 +115,51 @@ func TestEvalGivesNoScoreThatWouldMislead(t *testing.T) {
 	expect(`"sql": "SELECT 1", "source": "shoq"`, "did you mean shop?")
 	p.Vars["SHOP_URL"] = "duckdb:gone.duckdb"
 	expect(`"rows": []`, "does not exist")
+}
+
+func TestEvalKeepsResumesAndComparesResults(t *testing.T) {
+	p := shop(t)
+	file := writeCases(p,
+		`"id": "a", "question": "上个月各大区销售额", "rows": [[120.1], [3.5]]`,
+		`"id": "b", "question": "上个月销售额", "rows": [[123.6]]`,
+		`"id": "c", "kind": "odd", "question": "上个月 blorp", "expect": "decline"`)
+	first, second := filepath.Join(p.Dir, "first.jsonl"), filepath.Join(p.Dir, "second.jsonl")
+	holds(t, run(t, p, "", "eval", "--out", first, file).out, "2 of 3 right", "metrics: 1 of", "dimensions: 1 of", "unknown words: blorp (1)")
+	holds(t, run(t, p, "", "trace", "--from", first, "b").out, "SELECT", "route: direct")
+	holds(t, run(t, p, "", "eval", "--out", first, file).err, "--resume")
+	holds(t, run(t, p, "", "eval", "--out", file, "--resume", file).err, "this is no result")
+	holds(t, run(t, p, "", "eval", "--except", first, file).err, "no case is left")
+	holds(t, run(t, p, "", "eval", "--id", "z", file).err, "no case \"z\"")
+	holds(t, run(t, p, "", "eval", "--kind", "odd", file).out, "0 of 1 right")
+	holds(t, run(t, p, "", "eval", "--sample", "2", file).out, " of 2 right")
+
+	// A run is cut short in its second line. The metric then changes, so only a kept result can be right.
+	whole, _ := os.ReadFile(first)
+	p.Write("second.jsonl", string(whole[:slices.Index(whole, '\n')+40]))
+	p.Edit(apptest.Model, "sum(amount)", "sum(amount * 2)")
+	holds(t, run(t, p, "", "eval", "--out", second, "--resume", file).out, "wrong b", "1 of 3 right")
+	holds(t, run(t, p, "", "eval", "--compare", first, second).out, "lost b (right → wrong)", "0 gained, 1 lost, of 3 cases")
+}
+
+func TestEvalRecordsAndReplays(t *testing.T) {
+	p, tape := shop(t), t.TempDir()
+	decline := llmtest.Call("decline", `{"reason":"这与数据无关。"}`)
+	joke, story := `"question": "讲个笑话", "expect": "decline"`, `"id": "new", "question": "讲个故事", "expect": "decline"`
+	expect := func(cases int, args ...string) {
+		t.Helper()
+		total := decode[eval.Report](t, run(t, p, "", append([]string{"eval", "--json"}, args...)...).out).Total
+		if total.Right != cases || total.Calls != cases || total.Tokens != cases*(llmtest.PromptTokens+llmtest.CompletionTokens) {
+			t.Errorf("%v: %+v", args, total)
+		}
+	}
+	holds(t, run(t, p, "", "eval", "--record", tape, writeCases(p, joke)).err, "needs a model")
+	p.UseModel(llmtest.New(t, decline, decline).Config())
+	expect(1, "--record", tape, writeCases(p, joke))
+	both := writeCases(p, joke, story)
+	if o := run(t, p, "", "eval", "--replay", tape, both); o.status != 1 || o.out != "" || !strings.Contains(o.err, "new: "+tape+" holds no reply") {
+		t.Errorf("%+v", o)
+	}
+	expect(2, "--record", tape, "--replay", tape, both)
+	p.UseModel(llm.Config{})
+	expect(2, "--replay", tape, both)
 }

@@ -17,7 +17,7 @@ import (
 	"wenshu/internal/project"
 )
 
-const bareConfig = "sources:\n  db: {url: '${EVAL_DATABASE}', timeout: 30s}\ncalendar: {time_zone: UTC}\n"
+const bareConfig = "sources:\n  db: {url: '${EVAL_DATABASE}', timeout: 30s}\ncalendar: {timezone: UTC}\n"
 
 // bare returns a project of one database and no skills. Its model is that of the
 // runner's project, if there is one. The caller must call remove, even after an error.

@@ -2,8 +2,11 @@ package eval
 
 import (
 	"encoding/json"
+	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,6 +14,7 @@ import (
 
 	"wenshu/internal/app"
 	"wenshu/internal/fault"
+	"wenshu/internal/testdb"
 )
 
 func rows(t *testing.T, text string) [][]any {
@@ -165,4 +169,66 @@ func FuzzCase(f *testing.F) {
 			t.Errorf("%v does not match itself", c.Rows)
 		}
 	})
+}
+
+func TestPublicCasesAccept(t *testing.T) {
+	const tied = `"ordered": true, "ties": true, "rows": [["b", 3], ["a", 1], ["c", 1]]`
+	for _, c := range []struct {
+		gold, got string
+		want      bool
+	}{
+		{tied, `[["b", 3], ["c", 1], ["a", 1]]`, true},
+		{tied, `[["a", 1], ["c", 1], ["b", 3]]`, false},
+		{`"ordered": true, "ties": true, "rows": [["b"], ["a"], ["c"]]`, `[["b"], ["c"], ["a"]]`, true},
+		{`"rows": [["a", 2]], "also": [{"rows": [[7]]}]`, `[[7]]`, true},
+		{`"rows": [["a", 2]], "also": [{"rows": [[7]]}]`, `[[2]]`, false},
+		{`"rows": [[0.33, 0.6666666666]]`, `[[0.3333333, 0.66666669]]`, true},
+		{`"rows": [[0.33, 0.6666666666]]`, `[[0.33, 0.67]]`, false},
+		{`"rows": [[12345678]]`, `[[12345679]]`, false},
+		{`"rows": [[1, "2024-06-01T00:00:00+00:00", "2024-06-01T10:00:00"]]`, `[[true, "2024-06-01", "2024-06-01 10:00:00"]]`, true},
+	} {
+		cases, err := read(`{"db": "d", "question": "q", "now": "2024-06-14T12:00:00", "history": ["a", {"question": "b", "sql": "s"}], ` + c.gold + `}`)
+		if err != nil || cases[0].accepts(rows(t, c.got)) != c.want || cases[0].Now.Hour() != 12 || !slices.Equal(cases[0].History, []Turn{{"a", ""}, {"b", "s"}}) {
+			t.Errorf("%s against %s: %+v, %v", c.got, c.gold, cases, err)
+		}
+	}
+}
+
+func TestEveryPublicGoldIsReadAndAcceptsItself(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join(testdb.Datasets(t), "public", "*", "cases.jsonl"))
+	cases, err := Load(files, Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		if found, _ := filepath.Glob(c.database + ".sql*"); !c.accepts(c.Rows) || c.accepts(append(c.Rows, c.Rows...)) || found == nil {
+			t.Errorf("%s, on %s", c.ID, c.database)
+		}
+	}
+}
+
+func TestSamplesAreSeededNestedAndFresh(t *testing.T) {
+	var cases []Case
+	for i := range 100 {
+		cases = append(cases, Case{ID: strconv.Itoa(i)})
+	}
+	ids := func(s Selection) map[string]bool {
+		picked := map[string]bool{}
+		for _, c := range s.From(cases) {
+			picked[c.ID] = true
+		}
+		return picked
+	}
+	for seed := range uint64(20) {
+		small := ids(Selection{Sample: 10, Seed: seed})
+		large, fresh := ids(Selection{Sample: 30, Seed: seed}), ids(Selection{Sample: 10, Seed: seed, Except: small})
+		if len(small) != 10 || len(large) != 30 || len(fresh) != 10 || maps.Equal(small, ids(Selection{Sample: 10, Seed: seed + 1})) {
+			t.Errorf("seed %d: %v", seed, small)
+		}
+		for id := range small {
+			if !large[id] || fresh[id] {
+				t.Errorf("seed %d: case %s", seed, id)
+			}
+		}
+	}
 }

@@ -9,7 +9,8 @@ CREATE TABLE goose_db_version (
 	);
 INSERT INTO goose_db_version VALUES(1,0,1,'2027-01-02 10:43:22');
 INSERT INTO goose_db_version VALUES(2,1,1,'2027-01-02 10:43:22');
-INSERT INTO goose_db_version VALUES(3,3,1,'2027-01-02 12:52:14');
+INSERT INTO goose_db_version VALUES(3,2,1,'2027-01-02 12:56:00');
+INSERT INTO goose_db_version VALUES(4,3,1,'2027-01-02 12:56:00');
 CREATE TABLE turns (
     id           INTEGER PRIMARY KEY,
     owner        TEXT NOT NULL,
@@ -30,6 +31,19 @@ CREATE TABLE profiles (
     taken_at INTEGER NOT NULL, -- Unix seconds
     profile  BLOB NOT NULL
 );
+CREATE TABLE model_usage (
+    day               TEXT NOT NULL,    -- YYYY-MM-DD in the calendar's zone
+    owner             TEXT NOT NULL,
+    roles             TEXT NOT NULL,    -- JSON array: the owner's, at the time
+    model             TEXT NOT NULL,
+    calls             INTEGER NOT NULL,
+    estimated_calls   INTEGER NOT NULL, -- those whose tokens the provider has not reported
+    prompt_tokens     INTEGER NOT NULL,
+    cached_tokens     INTEGER NOT NULL, -- part of prompt_tokens
+    completion_tokens INTEGER NOT NULL,
+    cost              REAL NOT NULL,
+    PRIMARY KEY (day, owner, roles, model)
+) WITHOUT ROWID;
 CREATE TABLE traces (
     id        INTEGER PRIMARY KEY,
     stored_at INTEGER NOT NULL, -- Unix seconds
@@ -38,7 +52,7 @@ CREATE TABLE traces (
 );
 INSERT INTO traces VALUES(1,1798886602,12,'{"steps":[]}');
 DELETE FROM sqlite_sequence;
-INSERT INTO sqlite_sequence VALUES('goose_db_version',3);
+INSERT INTO sqlite_sequence VALUES('goose_db_version',4);
 CREATE INDEX turns_by_conversation ON turns (owner, conversation, id);
 CREATE INDEX turns_by_trace_id ON turns (trace_id);
 COMMIT;
