@@ -99,6 +99,7 @@ func (c *checker) check(ctx context.Context) (link.Values, error) {
 			}
 		}
 	}
+	c.checkExamples(ctx)
 	if c.down != nil || broken != nil {
 		c.checkKeys(ctx, tables, sound)
 		return nil, c.down
@@ -203,7 +204,7 @@ func (a *App) checkWords(linker *link.Linker, values link.Values, report *Report
 				report.Problems.Add(question.Place, err)
 			}
 		}
-		if len(report.Problems) == before {
+		if len(report.Problems) == before && s.Questions != nil {
 			report.Passed = append(report.Passed, lang.Textf("skill %s: its sample questions (%d) need no model", "技能 %s：%d 个示例问题无需模型即可回答", s.Name, len(s.Questions)))
 		}
 	}

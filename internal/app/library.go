@@ -2,7 +2,7 @@ package app
 
 import (
 	"context"
-	"slices"
+	"time"
 
 	"wenshu/internal/catalog"
 	"wenshu/internal/disclose"
@@ -15,6 +15,7 @@ import (
 type shelf struct {
 	taken   chan struct{} // full while someone reads or builds library
 	library *disclose.Library
+	expires time.Time
 }
 
 // library returns what a model may be told for the asking user. It leaves out the sources that cannot be used now.
@@ -25,28 +26,41 @@ func (t *turn) library(ctx context.Context, v *view) (*disclose.Library, error) 
 	case <-ctx.Done():
 		return nil, cancelled(ctx)
 	}
-	if v.shelf.library != nil {
+	if time.Now().Before(v.shelf.expires) {
 		return v.shelf.library, nil
 	}
-	var sources []disclose.Source
+	sources, sampledAt, err := t.disclosedSources(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	v.shelf.library, v.shelf.expires = disclose.New(v.model, sources, v.values), sampledAt.Add(profileTTL)
+	return v.shelf.library, nil
+}
+
+// disclosedSources returns what the user may see of each source, and when the oldest of its samples was read.
+func (t *turn) disclosedSources(ctx context.Context, v *view) (sources []disclose.Source, oldest time.Time, err error) {
+	oldest = time.Now()
 	for _, s := range t.project.Sources {
 		if v.fault(s.Name) != nil {
 			continue
 		}
 		source, err := t.disclosed(ctx, v, s)
 		if err != nil {
-			return nil, err
+			return nil, oldest, err
+		}
+		var takenAt time.Time
+		if source.Samples, takenAt = t.samples(ctx, s.Name, disclose.ToSample(v.model, source)); takenAt.Before(oldest) {
+			oldest = takenAt
 		}
 		sources = append(sources, source)
 	}
-	if ctx.Err() != nil { // some of it may be missing
-		return nil, cancelled(ctx)
+	switch {
+	case ctx.Err() != nil: // some of it may be missing
+		return nil, oldest, cancelled(ctx)
+	case sources == nil:
+		return nil, oldest, v.fault("")
 	}
-	if err := v.fault(""); sources == nil && err != nil {
-		return nil, err
-	}
-	v.shelf.library = disclose.New(v.model, sources, v.values)
-	return v.shelf.library, nil
+	return sources, oldest, nil
 }
 
 func cancelled(ctx context.Context) error {
@@ -56,7 +70,9 @@ func cancelled(ctx context.Context) error {
 // disclosed asks the door what the user's own SQL may do on a source.
 func (t *turn) disclosed(ctx context.Context, v *view, s project.Source) (source disclose.Source, err error) {
 	source = disclose.Source{Name: s.Name, Defined: map[string][]catalog.Column{}}
-	if source.Catalog, err = t.door.Visible(ctx, t.User, s.Name); err != nil {
+	started := time.Now()
+	source.Catalog, err = t.door.Visible(ctx, t.User, s.Name)
+	if t.waited += time.Since(started); err != nil {
 		return source, err
 	}
 	r := &reader{door: t.door, user: t.User, source: s.Name, free: true}
@@ -73,12 +89,12 @@ func (t *turn) disclosed(ctx context.Context, v *view, s project.Source) (source
 		}
 	}
 	for _, skill := range v.model.Skills {
-		for _, e := range slices.Clone(skill.Examples) {
+		for _, e := range skill.Examples {
 			if e.Source != s.Name {
 				continue
 			}
 			if shape, err := t.door.Describe(ctx, r.request(e.Query, 0)); err == nil {
-				source.Examples = append(source.Examples, disclose.Example{Example: e, Tables: shape.Tables})
+				source.Examples = append(source.Examples, disclose.Example{Example: e, Tables: shape.Tables, Limited: shape.Scope.Limited})
 			}
 		}
 	}

@@ -20,3 +20,14 @@ func (a *App) Library(ctx context.Context, u policy.User, now time.Time) (*discl
 		return disclose.Need{Text: question, Spans: v.linker.Read(question, now, nil).Spans}
 	}, err
 }
+
+// Disclosed returns what the operator's library is built from.
+func (a *App) Disclosed(ctx context.Context) ([]disclose.Source, error) {
+	t := &turn{App: a, Request: Request{User: policy.Operator, Progress: func(Stage) {}}}
+	v, err := t.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sources, _, err := t.disclosedSources(ctx, v)
+	return sources, err
+}

@@ -53,15 +53,27 @@ func (p *profiler) profile(ctx context.Context) (link.Values, error) {
 	if p.down != nil || p.Problems != nil {
 		return values, p.down
 	}
-	data, err := json.Marshal(values)
-	if err == nil {
-		name, version := p.app.profileKey(p.user, p.source)
-		err = p.app.store.SaveProfile(ctx, name, version, started, data)
-	}
-	if err != nil { // it will be read again
-		p.app.log.Warn("cannot save the value index", "error", err)
-	}
+	name, version := p.app.profileKey(p.user, p.source)
+	p.app.saveProfile(ctx, name, version, started, values)
 	return values, nil
+}
+
+// saveProfile stores what was learnt from a source's data. If it cannot, that will be read again.
+func (a *App) saveProfile(ctx context.Context, name, version string, takenAt time.Time, profile any) {
+	data, err := json.Marshal(profile)
+	if err == nil {
+		err = a.store.SaveProfile(ctx, name, version, takenAt, data)
+	}
+	if err != nil {
+		a.log.Warn("cannot save the value index", "error", err)
+	}
+}
+
+// loadProfile fills profile from the store, and reports whether a fresh one was there.
+func (a *App) loadProfile(ctx context.Context, name, version string, profile any) (takenAt time.Time, fresh bool) {
+	data, takenAt, err := a.store.Profile(ctx, name, version)
+	age := time.Since(takenAt)
+	return takenAt, err == nil && 0 <= age && age < profileTTL && json.Unmarshal(data, profile) == nil
 }
 
 // run returns the rows of a probe, or nil after noting why not at the definition that it tests.

@@ -117,8 +117,7 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 // values returns a source's value index: the stored one while it is fresh, or else a new one.
 func (t *turn) values(ctx context.Context, model *skill.Model, s project.Source) (values link.Values, takenAt time.Time, err error) {
 	name, version := t.profileKey(t.User, s.Name)
-	data, takenAt, err := t.store.Profile(ctx, name, version)
-	if age := time.Since(takenAt); err == nil && 0 <= age && age < profileTTL && json.Unmarshal(data, &values) == nil {
+	if takenAt, fresh := t.loadProfile(ctx, name, version, &values); fresh {
 		return values, takenAt, nil
 	}
 	t.Progress(Indexing)

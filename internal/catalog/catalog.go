@@ -25,8 +25,10 @@ type Table struct {
 	Columns      []Column
 	PrimaryKey   []string
 	Unique       [][]string // the other unique keys, whose columns may hold NULLs
-	ForeignKeys  []ForeignKey
-	Comment      string
+
+	// These, and the comments of columns, are read only for describing a source.
+	ForeignKeys []ForeignKey
+	Comment     string
 }
 
 // ForeignKey says that some columns hold a key of another table of the catalog.

@@ -1,7 +1,6 @@
 package disclose
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -216,30 +215,5 @@ func (l *Library) addTerms() {
 			continue
 		}
 		l.register(d, nil)
-	}
-}
-
-// example is a verified example as it is shown.
-type example struct {
-	question, text string
-	source         string
-	reads          []*relation
-	of             *skill.Skill
-}
-
-func (l *Library) addExamples(s Source) {
-	for _, e := range s.Examples {
-		shown := &example{question: e.Question, text: "Q: " + oneLine(e.Question) + "\nSQL: " + oneLineSQL(e.SQL), source: s.Name}
-		for _, t := range e.Tables {
-			if r := l.stored(s.Name, t); r != nil {
-				shown.reads = appendNew(shown.reads, r)
-			}
-		}
-		for _, owner := range l.model.Skills {
-			if slices.ContainsFunc(owner.Examples, func(own skill.Example) bool { return own.Query == e.Query }) {
-				shown.of = cmp.Or(shown.of, owner)
-			}
-		}
-		l.examples = append(l.examples, shown)
 	}
 }

@@ -30,7 +30,8 @@ type Samples map[string]map[string]link.Column
 // Example is a verified example, with the tables that it reads.
 type Example struct {
 	skill.Example
-	Tables []*catalog.Table
+	Tables  []*catalog.Table
+	Limited bool // the user sees only some of their rows
 }
 
 // Need is a question to be answered.
@@ -78,7 +79,6 @@ func New(model *skill.Model, sources []Source, index link.Values) *Library {
 	for _, s := range sources {
 		l.sources = append(l.sources, s.Name)
 		l.addRelations(s)
-		l.addExamples(s)
 	}
 	l.addTableRules()
 	l.addDimensions(index)
@@ -90,6 +90,9 @@ func New(model *skill.Model, sources []Source, index link.Values) *Library {
 		r.write()
 	}
 	l.values = indexValues(l.relations)
+	for _, s := range sources {
+		l.addExamples(s)
+	}
 	l.index()
 	return l
 }

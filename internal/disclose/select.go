@@ -149,7 +149,7 @@ func (s *selection) addLinked(said string, d *skill.Dimension, value string) {
 			continue
 		}
 		for _, stored := range d.Stored(value) {
-			if len(d.Exprs) == 1 || !c.values.Complete || slices.Contains(c.values.Values, stored) {
+			if !privateValue(stored) && (len(d.Exprs) == 1 || !c.values.Complete || slices.Contains(c.values.Values, stored)) {
 				s.matches = append(s.matches, match{said, stored, c, 1 / float64(len(d.Exprs))})
 			}
 		}

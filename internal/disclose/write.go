@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"wenshu/internal/link"
 	"wenshu/internal/search"
 	"wenshu/internal/table"
 )
@@ -23,9 +24,10 @@ const (
 // write prepares the texts of a relation that no question changes.
 func (r *relation) write() {
 	for _, c := range r.columns {
-		if c.private = c.private || Private(c.values.Values); c.private {
-			c.values.Values = nil
+		if c.private {
+			c.values = link.Column{}
 		}
+		c.values = Shareable(c.values)
 		c.terms = search.Of(c.Name).Add(1, c.names...).Add(0.7, c.Comment)
 		c.line = c.describe()
 	}
@@ -118,7 +120,10 @@ func (c *column) listValues(comment string) string {
 	if len(values) == 0 || c.joins != nil {
 		return ""
 	}
-	if c.values.Complete && len(values) <= maxListed {
+	if namesPeople(c.Column) {
+		return ""
+	}
+	if c.values.Complete && len(values) <= maxListed && c.Type == table.Text {
 		if says(comment, values) {
 			return ""
 		}
@@ -127,10 +132,10 @@ func (c *column) listValues(comment string) string {
 		}
 	}
 	i := slices.IndexFunc(values, func(v string) bool { return v != "" && v == clip(v, maxSample) })
-	if i < 0 || namesPeople(c.Column) || slices.ContainsFunc(values[:min(len(values), 100)], func(v string) bool { return len(v) > 3 && strings.Contains(comment, v) }) {
+	if i < 0 || slices.ContainsFunc(values[:min(len(values), 100)], func(v string) bool { return len(v) > 3 && strings.Contains(comment, v) }) {
 		return ""
 	}
-	return "e.g. " + literal(table.Text, values[i])
+	return "e.g. " + storedLiteral(c.Type, values[i])
 }
 
 func says(text string, parts []string) bool {

@@ -9,13 +9,13 @@ import (
 	"wenshu/internal/sql/policy"
 )
 
-// Visible returns the tables of a source as one user may see them.
+// Visible returns the tables of a source as one user may see them, with their comments and foreign keys.
 func (d *Door) Visible(ctx context.Context, user policy.User, source string) (*catalog.Catalog, error) {
 	db, err := d.source(source)
 	if err != nil {
 		return nil, err
 	}
-	whole, err := db.Catalog(ctx)
+	whole, err := db.Described(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ type file struct {
 func (l *loader) read(dir string) (files []*file, readable bool) {
 	readable = true
 	digest := sha256.New()
-	entries, _ := os.ReadDir(filepath.Join(dir, "skills")) // no folder is reported as no skills
+	entries, _ := os.ReadDir(filepath.Join(dir, "skills")) // a project may have none
 	for _, entry := range entries {
 		folder := path.Join("skills", entry.Name())
 		if info, err := os.Stat(filepath.Join(dir, folder)); err != nil || !info.IsDir() || strings.HasPrefix(entry.Name(), ".") {
@@ -39,9 +39,6 @@ func (l *loader) read(dir string) (files []*file, readable bool) {
 		digest.Write([]byte(text))
 		readable = readable && ok
 		l.Skills, files = append(l.Skills, f.skill), append(files, f)
-	}
-	if files == nil {
-		l.Addf(fault.Place{File: "skills"}, "there is no skill; add skills/NAME/SKILL.md and skills/NAME/model.yaml", "没有任何技能；请添加 skills/名称/SKILL.md 和 skills/名称/model.yaml")
 	}
 	l.Digest = hex.EncodeToString(digest.Sum(nil))
 	return files, readable

@@ -111,7 +111,7 @@ func checkWording(t *testing.T, problems fault.Problems) {
 
 func TestMissingFiles(t *testing.T) {
 	dir := t.TempDir()
-	if _, problems := skill.Load(dir, []string{"db"}); !strings.HasPrefix(problems.In(lang.En), "skills: there is no skill") {
+	if model, problems := skill.Load(dir, []string{"db"}); problems != nil || model.Skills != nil {
 		t.Errorf("with no folder: %v", problems.Err())
 	}
 	for _, folder := range []string{"skills/a", "skills/.git"} {

@@ -19,6 +19,10 @@ SELECT NULL, c.database, false, c.table, if(t.engine LIKE '%View', 'view', 'tabl
 FROM system.columns AS c JOIN (SELECT name, engine FROM system.tables WHERE database = currentDatabase()) AS t ON t.name = c.table
 WHERE c.database = currentDatabase() AND NOT startsWith(c.table, '.inner') AND c.default_kind <> 'EPHEMERAL'
 ORDER BY c.table, c.position`,
+	remarks: `
+SELECT database, name, CAST(NULL AS Nullable(String)) AS part, comment, NULL AS foreign_key FROM system.tables WHERE database = currentDatabase() AND comment <> ''
+UNION ALL
+SELECT database, table, toNullable(name) AS part, comment, NULL AS foreign_key FROM system.columns WHERE database = currentDatabase() AND comment <> ''`,
 	types: map[string]storage{
 		"Bool": {Type: table.Bool},
 		"Int8": {Type: table.Int}, "Int16": {Type: table.Int}, "Int32": {Type: table.Int}, "Int64": {Type: table.Int},

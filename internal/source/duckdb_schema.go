@@ -20,6 +20,17 @@ SELECT NULL, schema_name, NULL, table_name, CASE WHEN constraint_type = 'UNIQUE'
   NULL, NULL, NULL, NULL, NULL, to_json(constraint_column_names)::varchar, 1000000 + (constraint_type = 'UNIQUE')::integer
 FROM duckdb_constraints() WHERE database_name = current_database() AND constraint_type IN ('PRIMARY KEY', 'UNIQUE')
 ORDER BY 2, 4, 12, 11`,
+	remarks: `
+SELECT schema_name, table_name, NULL, comment, NULL, NULL, NULL, NULL, 0 FROM duckdb_tables() WHERE database_name = current_database() AND comment <> ''
+UNION ALL
+SELECT schema_name, view_name, NULL, comment, NULL, NULL, NULL, NULL, 0 FROM duckdb_views() WHERE database_name = current_database() AND comment <> ''
+UNION ALL
+SELECT schema_name, table_name, column_name, comment, NULL, NULL, NULL, NULL, 0 FROM duckdb_columns() WHERE database_name = current_database() AND comment <> ''
+UNION ALL
+SELECT schema_name, table_name, unnest(constraint_column_names), NULL, constraint_index::varchar,
+  schema_name, referenced_table, unnest(referenced_column_names), generate_subscripts(constraint_column_names, 1)
+FROM duckdb_constraints() WHERE database_name = current_database() AND constraint_type = 'FOREIGN KEY'
+ORDER BY 5, 9`,
 	types: map[string]storage{
 		"BOOLEAN": {Type: table.Bool},
 		"TINYINT": {table.Int, catalog.Narrow}, "SMALLINT": {table.Int, catalog.Narrow}, "INTEGER": {table.Int, catalog.Narrow},

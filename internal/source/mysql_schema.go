@@ -20,6 +20,17 @@ SELECT NULL, database(), NULL, name, kind, native, type, nullable, scale, column
   FROM information_schema.statistics WHERE table_schema = database() AND non_unique = 0
   GROUP BY 1, index_name HAVING count(column_name) = count(*)
 ) AS listed ORDER BY name, place, columns`,
+	remarks: `
+SELECT database(), CAST(table_name AS char), NULL, CAST(table_comment AS char), NULL, NULL, NULL, NULL, 0
+FROM information_schema.tables WHERE table_schema = database() AND table_type <> 'VIEW' AND table_comment <> ''
+UNION ALL
+SELECT database(), CAST(table_name AS char), CAST(column_name AS char), CAST(column_comment AS char), NULL, NULL, NULL, NULL, 0
+FROM information_schema.columns WHERE table_schema = database() AND column_comment <> ''
+UNION ALL
+SELECT database(), CAST(table_name AS char), CAST(column_name AS char), NULL, CAST(constraint_name AS char),
+  CAST(referenced_table_schema AS char), CAST(referenced_table_name AS char), CAST(referenced_column_name AS char), ordinal_position
+FROM information_schema.key_column_usage WHERE table_schema = database() AND referenced_table_name IS NOT NULL
+ORDER BY 5, 9`,
 	types: map[string]storage{
 		"bit(1)":  {table.Bool, catalog.Converted},
 		"tinyint": {Type: table.Int}, "smallint": {Type: table.Int}, "mediumint": {Type: table.Int}, "int": {Type: table.Int}, "bigint": {Type: table.Int},

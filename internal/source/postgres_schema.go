@@ -44,6 +44,21 @@ SELECT NULL, c.nspname, NULL, c.relname, CASE WHEN i.indisprimary THEN 'primary'
 FROM tables c JOIN pg_catalog.pg_index i ON i.indrelid = c.oid
 WHERE i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL AND NOT c.inherited
 ORDER BY 2, 4, 12, 11`,
+	remarks: `
+SELECT n.nspname, c.relname, a.attname, d.description, NULL::name, NULL::name, NULL::name, NULL::name, 0
+FROM pg_catalog.pg_description d
+JOIN pg_catalog.pg_class c ON c.oid = d.objoid AND d.classoid = 'pg_catalog.pg_class'::regclass AND c.relkind IN ('r', 'p', 'f', 'v', 'm')
+JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = d.objsubid
+UNION ALL
+SELECT n.nspname, c.relname, a.attname, NULL, k.conname, tn.nspname, t.relname, ta.attname, pair.place
+FROM pg_catalog.pg_constraint k CROSS JOIN unnest(k.conkey, k.confkey) WITH ORDINALITY AS pair(own, other, place)
+JOIN pg_catalog.pg_class c ON c.oid = k.conrelid JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+JOIN pg_catalog.pg_class t ON t.oid = k.confrelid JOIN pg_catalog.pg_namespace tn ON tn.oid = t.relnamespace
+JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = pair.own
+JOIN pg_catalog.pg_attribute ta ON ta.attrelid = t.oid AND ta.attnum = pair.other
+WHERE k.contype = 'f' AND NOT c.relispartition AND NOT t.relispartition
+ORDER BY 5, 9`,
 	types: map[string]storage{
 		"bool": {Type: table.Bool},
 		"int2": {table.Int, catalog.Narrow}, "int4": {table.Int, catalog.Narrow}, "int8": {Type: table.Int},

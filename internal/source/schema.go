@@ -21,8 +21,9 @@ import (
 //	4 "table", "view", "primary" or "unique"    9 the column's name
 //	10 as a JSON array, an enum's labels or a key's columns
 type schemaQuery struct {
-	sql   string
-	types map[string]storage
+	sql     string
+	remarks string // see [DB.Described]; empty if the engine has none
+	types   map[string]storage
 }
 
 // storage is what one of an engine's types is to wenshu.

@@ -97,7 +97,7 @@ func Open(name, url string, opts Options) (*DB, error) {
 		db.dialect, db.schema = dialect.MySQL(), mysqlSchema
 		db.driver, err = openMySQL(url, opts)
 	case strings.HasPrefix(url, "sqlite:"):
-		db.dialect = dialect.SQLite()
+		db.dialect, db.schema = dialect.SQLite(), sqliteSchema
 		db.driver, err = openSQLite(url, opts)
 	default:
 		err = fault.New(fault.BadProject,

@@ -48,7 +48,7 @@ func authorize(action sqlite.AuthorizerActionCode, name, value, _, _ string) sql
 	switch {
 	case action == sqlite.AuthPragma && name == "query_only" && value == "": // only reads it
 	case action == sqlite.AuthAttach, action == sqlite.AuthTransaction, action == sqlite.AuthSavepoint,
-		action == sqlite.AuthPragma && !slices.Contains([]string{"table_list", "table_xinfo", "index_list", "index_info", "data_version"}, name):
+		action == sqlite.AuthPragma && !slices.Contains([]string{"table_list", "table_xinfo", "index_list", "index_info", "foreign_key_list", "data_version"}, name):
 		return sqlite.AuthorizerDeny
 	}
 	return sqlite.AuthorizerOK

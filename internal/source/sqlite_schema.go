@@ -22,6 +22,11 @@ const (
 	viewSampleTime = time.Second
 )
 
+// sqliteSchema has only foreign keys: SQLite keeps no comments, and [sqliteFile.tables] reads the rest.
+var sqliteSchema = schemaQuery{remarks: `
+SELECT 'main', t.name, k."from", NULL, CAST(k.id AS text), 'main', k."table", k."to"
+FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE t.type = 'table' AND t.rootpage > 0 ORDER BY t.name, k.id, k.seq`}
+
 // tables reads the catalog one table at a time, so that a broken view hides only itself.
 func (s *sqliteFile) tables(ctx context.Context) ([]*catalog.Table, error) {
 	names, err := s.all(ctx, `SELECT name, type = 'view' FROM pragma_table_list
