@@ -11,7 +11,8 @@ var mysqlSchema = schemaQuery{
 SELECT NULL, database(), NULL, name, kind, native, type, nullable, scale, column_name, columns FROM (
   SELECT CAST(table_name AS char) AS name,
     if(CAST(table_name AS char) IN (SELECT CAST(table_name AS char) FROM information_schema.views WHERE table_schema = database()), 'view', 'table') AS kind,
-    CAST(column_type AS char) AS native, CAST(if(column_type = 'bit(1)', column_type, data_type) AS char) AS type, is_nullable = 'YES' AS nullable,
+    concat_ws(' character set ', CAST(column_type AS char), nullif(CAST(character_set_name AS char), 'utf8mb4')) AS native,
+    CAST(if(column_type = 'bit(1)', column_type, data_type) AS char) AS type, is_nullable = 'YES' AS nullable,
     CAST(numeric_scale AS signed) AS scale, column_name, NULL AS columns, ordinal_position AS place
   FROM information_schema.columns WHERE table_schema = database() AND privileges LIKE '%select%'
   UNION ALL

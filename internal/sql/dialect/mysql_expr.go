@@ -14,7 +14,7 @@ import (
 
 // mysqlExpr refuses a form of a primitive by giving it a name that has no template.
 func mysqlExpr(e *bind.Expr) *bind.Expr {
-	if e.Op == "min" && e.Args[0].Op == bind.OpColumn && (e.Type == table.Date || e.Type == table.Timestamp) {
+	if e = withWideText(e); e.Op == "min" && e.Args[0].Op == bind.OpColumn && (e.Type == table.Date || e.Type == table.Timestamp) {
 		e = respelt(e, e.Op, apply("unless zero date", e.Type, e.Args[0]))
 	}
 	if e.Filter != nil || e.Over != nil || e.Distinct {
