@@ -20,26 +20,6 @@ import (
 
 const password = "pa55-s3cret"
 
-// serve returns the URL of a server on loopback that gives each connection to handle and then hangs up.
-func serve(t *testing.T, handle func(net.Conn)) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			handle(conn)
-			conn.Close()
-		}
-	}()
-	return "postgres://reader:" + password + "@" + listener.Addr().String() + "/shop?sslmode=disable"
-}
-
 // refusePassword acts as PostgreSQL does on a wrong password. A failed step shows in the client's error.
 func refusePassword(conn net.Conn) {
 	server := pgproto3.NewBackend(conn, conn)
@@ -76,7 +56,9 @@ func TestFaultsNameTheCauseAndTheFix(t *testing.T) {
 	}
 	url := func(url string) setup { return func(_ *testing.T, p *apptest.Project) { p.Vars["SHOP_URL"] = url } }
 	server := func(handle func(net.Conn)) setup {
-		return func(t *testing.T, p *apptest.Project) { p.Vars["SHOP_URL"] = serve(t, handle) }
+		return func(t *testing.T, p *apptest.Project) {
+			p.Vars["SHOP_URL"] = "postgres://reader:" + password + "@" + testdb.Serve(t, handle) + "/shop?sslmode=disable"
+		}
 	}
 	badKey := func(t *testing.T, p *apptest.Project) {
 		refuse := llmtest.Refuse(http.StatusUnauthorized, `{"error":{"message":"Incorrect API key provided: `+llmtest.Key+`"}}`)

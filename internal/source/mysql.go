@@ -31,16 +31,18 @@ func openMySQL(url string, opts Options) (driver, error) {
 	return &mysqlServer{connector, db}, nil
 }
 
-// guards names the read-only setting for each engine, in a comment that only that one reads.
-func (m *mysqlServer) guards() guards {
-	return guards{timeLimit: true, audit: `
-SELECT /*M! @@tx_read_only */ /*!80000 @@transaction_read_only */,
+// mysqlCanWrite is true if the account has a right to write.
+const mysqlCanWrite = `
   EXISTS (SELECT 1 FROM information_schema.columns WHERE table_schema = database() AND privileges REGEXP 'insert|update') OR EXISTS (
     SELECT 1 FROM (
       SELECT grantee, privilege_type FROM information_schema.user_privileges
       UNION ALL SELECT grantee, privilege_type FROM information_schema.schema_privileges
       UNION ALL SELECT grantee, privilege_type FROM information_schema.table_privileges
-    ) AS granted WHERE CAST(replace(grantee, '''', '') AS char) = current_user() AND privilege_type IN ('DELETE', 'DROP', 'ALTER', 'FILE'))`}
+    ) AS granted WHERE CAST(replace(grantee, '''', '') AS char) = current_user() AND privilege_type IN ('DELETE', 'DROP', 'ALTER', 'FILE'))`
+
+// guards names the read-only setting for each engine, in a comment that only that one reads.
+func (m *mysqlServer) guards() guards {
+	return guards{timeLimit: true, audit: "SELECT /*M! @@tx_read_only */ /*!80000 @@transaction_read_only */," + mysqlCanWrite}
 }
 
 func (m *mysqlServer) close() { _ = m.db.Close() } // nothing was written
@@ -71,6 +73,9 @@ func (m *mysqlServer) query(ctx context.Context, sql string, into *collector) er
 	if ctx.Err() != nil { // the driver has only closed the socket
 		session.spoilt.Store(true)
 		m.kill(session)
+	}
+	if isRefusal && (refusal.Number == 1317 || refusal.Number == 1927) { // killed by someone else, who may have ended the session too
+		session.spoilt.Store(true)
 	}
 	switch {
 	case err == nil || explained:

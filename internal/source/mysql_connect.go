@@ -76,30 +76,10 @@ func (c mysqlConnector) Connect(ctx context.Context) (sqldriver.Conn, error) {
 	if strings.Contains(s.server, "MariaDB") {
 		own = fmt.Sprintf("utf8mb4_nopad_bin, max_statement_time = %.3f", float64(limit)/1000)
 	}
-	for _, statement := range []string{
-		"SET NAMES utf8mb4 COLLATE " + own + `, sql_mode = 'NO_ZERO_DATE,NO_ZERO_IN_DATE,NO_UNSIGNED_SUBTRACTION', time_zone = '+00:00', autocommit = 1,
-			lc_time_names = 'en_US', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, group_concat_max_len = 65536`,
-		"SET SESSION TRANSACTION READ ONLY",
-	} {
-		if _, err := s.ExecContext(ctx, statement, nil); err != nil {
-			_ = s.Close()
-			return nil, err
-		}
-	}
-	return s, nil
-}
-
-func (c mysqlConnector) connect(ctx context.Context) (*mysqlSession, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s, row := &mysqlSession{mysqlConn: conn.(mysqlConn)}, make([]sqldriver.Value, 2)
-	rows, err := s.QueryContext(ctx, "SELECT connection_id(), concat_ws(' ', version(), @@hostname, @@port, @@server_id) LIMIT 1", nil)
+	_, err = s.ExecContext(ctx, "SET NAMES utf8mb4 COLLATE "+own+`, sql_mode = 'NO_ZERO_DATE,NO_ZERO_IN_DATE,NO_UNSIGNED_SUBTRACTION', time_zone = '+00:00', autocommit = 1,
+		lc_time_names = 'en_US', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, group_concat_max_len = 65536`, nil)
 	if err == nil {
-		err = rows.Next(row)
-		s.id, s.server = row[0], fmt.Sprintf("%s", row[1])
-		err = errors.Join(err, rows.Close())
+		err = s.forbidWrites(ctx)
 	}
 	if err != nil {
 		_ = s.Close()
@@ -108,8 +88,56 @@ func (c mysqlConnector) connect(ctx context.Context) (*mysqlSession, error) {
 	return s, nil
 }
 
+// forbidWrites makes the session read-only. A server that has no such mode is used only with an account that cannot write.
+func (s *mysqlSession) forbidWrites(ctx context.Context) error {
+	_, err := s.ExecContext(ctx, "SET SESSION TRANSACTION READ ONLY", nil)
+	if _, isRefusal := errors.AsType[*mysql.MySQLError](err); !isRefusal {
+		return err
+	}
+	row, failure := s.row(ctx, "SELECT"+mysqlCanWrite)
+	if failure == nil && row[0] == int64(0) {
+		return nil
+	}
+	return fault.New(fault.Unreachable, "the server refuses read-only sessions, and the account may be able to write; give wenshu one that can only SELECT",
+		"服务器不支持只读会话，而该账号可能有写权限；请为问数提供只能 SELECT 的账号").Because(errors.Join(err, failure))
+}
+
+func (c mysqlConnector) connect(ctx context.Context) (*mysqlSession, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &mysqlSession{mysqlConn: conn.(mysqlConn)}
+	row, err := s.row(ctx, "SELECT connection_id(), concat_ws(' ', version(), @@hostname, @@port, @@server_id) LIMIT 1")
+	if err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	s.id, s.server = row[0], fmt.Sprint(row[1])
+	return s, nil
+}
+
+// row returns the first row of a query, with text as strings.
+func (s *mysqlSession) row(ctx context.Context, sql string) ([]sqldriver.Value, error) {
+	rows, err := s.QueryContext(ctx, sql, nil)
+	if err != nil {
+		return nil, err
+	}
+	row := make([]sqldriver.Value, len(rows.Columns()))
+	err = rows.Next(row)
+	for i, cell := range row {
+		if text, ok := cell.([]byte); ok { // the driver will reuse its buffer
+			row[i] = string(text)
+		}
+	}
+	return row, errors.Join(err, rows.Close())
+}
+
 // unreachable explains a failure to connect. Of the URL it names only the address, the user and the database.
 func (c mysqlConnector) unreachable(err error) error {
+	if explained, ok := errors.AsType[*fault.Error](err); ok {
+		return explained
+	}
 	failure := connectFailure{engine: "MySQL", tlsOption: "tls", address: c.config.Addr, user: c.config.User, database: c.config.DBName}
 	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
 		failure.refusal, failure.badPassword, failure.noDatabase = refusal.Message, refusal.Number == 1045, refusal.Number == 1049

@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"database/sql"
 	"net/url"
 	"reflect"
 	"strings"
@@ -70,7 +69,7 @@ func TestMySQLStopsWorking(t *testing.T) {
 		eventually(t, listed(running, "0"))
 		t.Log("left the process list in", time.Since(start))
 
-		mixFailures(t, url, slowOnMySQL, func(db *DB) *sql.DB { return db.driver.(*mysqlServer).db })
+		mixFailures(t, url, slowOnMySQL, "KILL connection_id()", func(db *DB) int { return db.driver.(*mysqlServer).db.Stats().InUse })
 		eventually(t, listed("true", "0"))
 
 		// The server enforces the limit itself, in case wenshu is gone by then.
@@ -124,6 +123,15 @@ func TestMySQLAccounts(t *testing.T) {
 		if p, err := db.Protections(t.Context()); err != nil || !p.ReadOnly || p.CanWrite {
 			t.Errorf("%+v, %v", p, err)
 		}
+
+		// On a server with no read-only mode, only the account's rights can take its place.
+		db = open(t, testdb.WithoutReadOnly(t, u.String()), Options{})
+		if p, err := db.Protections(t.Context()); err != nil || p.ReadOnly || p.CanWrite || value(t, db, "SELECT a FROM v") != "1" {
+			t.Errorf("with no read-only mode: %+v, %v", p, err)
+		}
+		_, err = open(t, testdb.WithoutReadOnly(t, address), Options{}).Catalog(t.Context())
+		wantFault(t, err, fault.Unreachable, "can only SELECT")
+
 		u.User = url.UserPassword(user, "s3cret")
 		_, err = open(t, u.String(), Options{}).Catalog(t.Context())
 		wantFault(t, err, fault.Unreachable, "refused the password")

@@ -243,29 +243,58 @@ func TestPostgresReconnects(t *testing.T) {
 }
 
 func TestNothingLeaks(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, url string) {
-		before := runtime.NumGoroutine()
-		db := open(t, url, Options{MaxRows: 1})
-		var group sync.WaitGroup
-		for range 8 {
-			group.Go(func() {
-				for i := range 24 {
-					ctx, cancel := context.WithCancel(t.Context())
-					sql := []string{"SELECT 1", "SELECT nothing", "SELECT * FROM generate_series(1, 9)", slow}[i%4]
-					if sql == slow {
-						time.AfterFunc(5*time.Millisecond, cancel)
-					}
-					if _, err := db.Native(ctx, sql); (err == nil) != (i%2 == 0) {
-						t.Errorf("%s: %v", sql, err)
-					}
-					cancel()
-				}
-			})
-		}
-		group.Wait()
-		db.Close()
-		awaitGoroutines(t, before)
+	t.Run("postgres", func(t *testing.T) {
+		mixFailures(t, testdb.Postgres(t), slow, "SELECT pg_terminate_backend(pg_backend_pid())", func(db *DB) int {
+			return int(db.driver.(*postgres).pool.Stat().AcquiredConns())
+		})
 	})
+	t.Run("duckdb", func(t *testing.T) {
+		mixFailures(t, testdb.DuckDB(t), slow, "SELECT error('no')", func(db *DB) int { return len(db.places) })
+	})
+}
+
+// mixFailures makes 200 runs through a pool of two, of queries that are good, bad, cut, cancelled
+// or fatal, which ends the connection where that is possible. They must leave nothing behind.
+func mixFailures(t *testing.T, url, slow, fatal string, inUse func(*DB) int) {
+	t.Helper()
+	before := runtime.NumGoroutine()
+	db := open(t, url, Options{MaxRows: 1, MaxConcurrent: 2, Timeout: time.Hour})
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			for i := range 50 {
+				ctx, cancel := context.WithCancel(t.Context())
+				sql := []string{"SELECT 1", "SELECT 1 UNION SELECT 2 UNION SELECT 3", "SELECT absent", slow, fatal}[i%5]
+				if sql == slow {
+					time.AfterFunc(time.Duration(i/2)*time.Millisecond, cancel)
+				}
+				if _, err := db.Native(ctx, sql); (err == nil) != (i%5 < 2) || sql == slow && !fault.Is(err, fault.Cancelled) {
+					t.Errorf("%s: %v", sql, err)
+				}
+				cancel()
+			}
+		})
+	}
+	group.Wait()
+	eventually(t, func() string {
+		if n := inUse(db) + len(db.places); n > 0 {
+			return fmt.Sprint(n, " connections or places are still in use")
+		}
+		return ""
+	})
+	db.Close()
+	awaitGoroutines(t, before)
+}
+
+func TestPostgresRunsNothingOutsideReadOnlyMode(t *testing.T) {
+	url := testdb.Postgres(t)
+	testdb.Exec(t, url, "CREATE TABLE t AS SELECT 1 AS a")
+	db := open(t, testdb.WithoutReadOnly(t, url), Options{})
+	_, err := db.Native(t.Context(), "DELETE FROM t RETURNING a")
+	wantFault(t, err, fault.QueryFailed, "OMLY")
+	if _, err := db.Protections(t.Context()); err == nil || value(t, open(t, url, Options{}), "SELECT count(*) FROM t") != "1" {
+		t.Error("the mode was dropped")
+	}
 }
 
 // awaitGoroutines waits until there are no more than before.
@@ -298,25 +327,12 @@ func TestMalformedURLs(t *testing.T) {
 // mockServer returns the URL of a server on loopback that answers each start-up as reply does.
 func mockServer(t *testing.T, reply func(*pgproto3.Backend)) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			backend := pgproto3.NewBackend(conn, conn)
-			if _, err := backend.ReceiveStartupMessage(); err == nil {
-				reply(backend)
-			}
-			conn.Close()
+	return "postgres://ann:s3cret@" + testdb.Serve(t, func(conn net.Conn) {
+		backend := pgproto3.NewBackend(conn, conn)
+		if _, err := backend.ReceiveStartupMessage(); err == nil {
+			reply(backend)
 		}
-	}()
-	return "postgres://ann:s3cret@" + listener.Addr().String() + "/shop?sslmode=disable"
+	}) + "/shop?sslmode=disable"
 }
 
 func TestConnectionFailures(t *testing.T) {

@@ -1,15 +1,10 @@
 package source
 
 import (
-	"context"
-	"database/sql"
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -83,39 +78,5 @@ func TestSQLiteStops(t *testing.T) {
 	url := testdb.SQLite(t)
 	_, err := open(t, url, Options{Timeout: 100 * time.Millisecond}).Native(t.Context(), endless)
 	wantFault(t, err, fault.Timeout, "100ms")
-	mixFailures(t, url, endless, func(db *DB) *sql.DB { return db.driver.(*sqliteFile).db })
-}
-
-// mixFailures runs good, bad, cut and cancelled queries at once, and checks that they leave nothing behind.
-func mixFailures(t *testing.T, url, slow string, pool func(*DB) *sql.DB) {
-	t.Helper()
-	before := runtime.NumGoroutine()
-	db := open(t, url, Options{MaxRows: 1, Timeout: time.Hour})
-	var group sync.WaitGroup
-	for range 4 {
-		group.Go(func() {
-			for i := range 24 {
-				ctx, cancel := context.WithCancel(t.Context())
-				sql := []string{"SELECT 1", "SELECT absent", "SELECT 1 UNION SELECT 2 UNION SELECT 3", slow}[i%4]
-				if sql == slow {
-					time.AfterFunc(time.Duration(i/2)*time.Millisecond, cancel)
-				}
-				if _, err := db.Native(ctx, sql); (err == nil) != (i%2 == 0) || sql == slow && !fault.Is(err, fault.Cancelled) {
-					t.Errorf("%s: %v", sql, err)
-				}
-				cancel()
-			}
-		})
-	}
-	group.Wait()
-	if n := pool(db).Stats().InUse; n > 0 {
-		t.Errorf("%d connections are still in use", n)
-	}
-	db.Close()
-	eventually(t, func() string {
-		if n := runtime.NumGoroutine(); n > before {
-			return fmt.Sprintf("%d goroutines, from %d", n, before)
-		}
-		return ""
-	})
+	mixFailures(t, url, endless, "SELECT abs(-9223372036854775807 - 1)", func(db *DB) int { return db.driver.(*sqliteFile).db.Stats().InUse })
 }
