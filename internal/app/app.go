@@ -37,9 +37,8 @@ type App struct {
 	unsaved error // why the store is in memory, though it should not be
 	log     *slog.Logger
 
+	models   models
 	wrapChat func(llm.Chat) llm.Chat
-
-	model func() (*llm.Client, error)
 
 	mu    sync.Mutex
 	views map[string]*viewSlot // by scope
@@ -62,7 +61,6 @@ func Open(ctx context.Context, p *project.Project, options Options) (*App, error
 	if a.log == nil {
 		a.log = slog.New(slog.DiscardHandler)
 	}
-	a.model = sync.OnceValues(func() (*llm.Client, error) { return llm.New(p.Model) })
 
 	var problems fault.Problems
 	var sources []*source.DB
@@ -104,9 +102,6 @@ func (a *App) Close() error {
 	a.door.Close()
 	return a.store.Close()
 }
-
-// HasModel reports whether a model is configured.
-func (a *App) HasModel() bool { return a.project.Model.BaseURL != "" || a.wrapChat != nil }
 
 // Reference runs the operator's own SQL, read-only, in the source's native
 // dialect. It is the oracle of an evaluation, so it must not share the door's

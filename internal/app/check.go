@@ -209,23 +209,3 @@ func (a *App) checkWords(linker *link.Linker, values link.Values, report *Report
 		}
 	}
 }
-
-func (a *App) checkModel(ctx context.Context, report *Report) {
-	if config := a.project.Model; !a.HasModel() {
-		if config.Model != "" || config.APIKey != "" {
-			report.Warnings.Addf(a.project.ModelPlace, "a model's name or key is set, but not its address; set model.base_url (LLM_BASE_URL)",
-				"已设置模型名称或密钥，但没有地址；请设置 model.base_url（LLM_BASE_URL）")
-		}
-		report.Passed = append(report.Passed, lang.Text{En: "model: none; only questions whose every word is understood are answered", Zh: "模型：未配置，只回答每个词都能理解的问题"})
-		return
-	}
-	client, err := a.model()
-	if err == nil {
-		err = client.Ping(ctx)
-	}
-	if err != nil {
-		report.Problems.Add(a.project.ModelPlace, err)
-		return
-	}
-	report.Passed = append(report.Passed, lang.Textf("model %s: replies", "模型 %s：可用", a.project.Model.Model))
-}

@@ -44,7 +44,7 @@ func (r *Runner) bare(ctx context.Context, database string) (p *project.Project,
 		return r.Env(name)
 	})
 	if problems == nil && r.Project != nil {
-		p.Model = r.Project.Model
+		p.Models = r.Project.Models
 	}
 	return p, remove, problems.Err()
 }

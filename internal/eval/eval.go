@@ -78,7 +78,7 @@ func (r *Runner) runOn(ctx context.Context, database string, cases []Case) (err 
 	if r.Tape.Record != "" || r.Tape.Replay != "" {
 		options.WrapChat = r.Tape.wrap
 	}
-	if r.Tape.Record != "" && p.Model.BaseURL == "" {
+	if r.Tape.Record != "" && !p.Models.Configured() {
 		return fault.New(fault.BadProject, "--record needs a model; set LLM_BASE_URL, LLM_API_KEY and LLM_DEFAULT_MODEL", "--record 需要模型；请设置 LLM_BASE_URL、LLM_API_KEY 和 LLM_DEFAULT_MODEL")
 	}
 	a, err := app.Open(ctx, p, options)

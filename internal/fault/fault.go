@@ -43,6 +43,7 @@ const (
 
 	ModelAuth   Code = "model_auth"
 	ModelFailed Code = "model_failed"
+	OverBudget  Code = "over_budget"
 
 	Storage  Code = "storage"
 	Internal Code = "internal"

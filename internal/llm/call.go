@@ -25,12 +25,3 @@ type Call struct {
 
 // Chat returns a whole reply, or a fault.
 type Chat func(context.Context, Call) (*schema.Message, error)
-
-// Chat is a [Chat].
-func (c *Client) Chat(ctx context.Context, call Call) (*schema.Message, error) {
-	with, err := c.WithTools(call.Tools)
-	if err != nil {
-		return nil, err
-	}
-	return with.Generate(ctx, call.Messages)
-}

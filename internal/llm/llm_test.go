@@ -19,7 +19,7 @@ import (
 
 var hello = []*schema.Message{schema.UserMessage("hello")}
 
-func client(t *testing.T, config llm.Config) *llm.Client {
+func client(t *testing.T, config llm.Config) *llm.Gateway {
 	t.Helper()
 	c, err := llm.New(config)
 	if err != nil {
@@ -28,9 +28,9 @@ func client(t *testing.T, config llm.Config) *llm.Client {
 	return c
 }
 
-func generate(t *testing.T, c *llm.Client, messages []*schema.Message) *schema.Message {
+func generate(t *testing.T, c *llm.Gateway, messages []*schema.Message) *schema.Message {
 	t.Helper()
-	reply, err := c.Generate(t.Context(), messages)
+	reply, err := c.Chat(t.Context(), llm.Call{Messages: messages})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,7 +184,7 @@ func TestFailures(t *testing.T) {
 			if c.waits {
 				config.Timeout = 100 * time.Millisecond
 			}
-			_, err := client(t, config).Generate(t.Context(), hello)
+			_, err := client(t, config).Chat(t.Context(), llm.Call{Messages: hello})
 			wantFault(t, err, c.code, c.text)
 		})
 	}
@@ -193,7 +193,7 @@ func TestFailures(t *testing.T) {
 func TestUnreachable(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	err := client(t, llm.Config{BaseURL: server.URL, APIKey: llmtest.Key, Model: "m"}).Ping(t.Context())
+	err := llm.Ping(t.Context(), llm.Config{BaseURL: server.URL, APIKey: llmtest.Key, Model: "m"})
 	wantFault(t, err, fault.ModelFailed, "cannot reach the model at 127.0.0.1")
 }
 
@@ -203,18 +203,18 @@ func TestCancel(t *testing.T) {
 		cancel()
 		llmtest.Stall()(w, r)
 	})
-	_, err := client(t, server.Config()).Stream(ctx, hello)
+	_, err := client(t, server.Config()).Chat(ctx, llm.Call{Messages: hello})
 	wantFault(t, err, fault.Cancelled, "cancelled")
 }
 
 func TestPing(t *testing.T) {
 	server := llmtest.New(t, llmtest.Stall(llmtest.Delta(`{"reasoning":"hm"}`)), llmtest.Stream("[DONE]"), llmtest.Refuse(401, ""))
-	c := client(t, server.Config())
-	if err := c.Ping(t.Context()); err != nil {
+	c := server.Config()
+	if err := llm.Ping(t.Context(), c); err != nil {
 		t.Error(err)
 	}
-	wantFault(t, c.Ping(t.Context()), fault.ModelFailed, "cut off")
-	wantFault(t, c.Ping(t.Context()), fault.ModelAuth, "LLM_API_KEY")
+	wantFault(t, llm.Ping(t.Context(), c), fault.ModelFailed, "cut off")
+	wantFault(t, llm.Ping(t.Context(), c), fault.ModelAuth, "LLM_API_KEY")
 }
 
 func TestBadConfig(t *testing.T) {

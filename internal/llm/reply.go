@@ -16,11 +16,15 @@ import (
 // maxReply bounds the bytes of text in one reply, reasoning included: about 16,000 tokens.
 const maxReply = 64 << 10
 
-// reasoningField is the key in Message.Extra of the name that the reasoning came under.
-const reasoningField = "reasoning_field"
+// The keys in Message.Extra.
+const (
+	reasoningField = "reasoning_field"    // the name that the reasoning came under
+	reasoningOf    = "reasoning_provider" // the provider that it came from
+)
 
 var (
 	errTimeout  = errors.New("timeout")
+	errStalled  = errors.New("stalled")
 	errTooLong  = errors.New("reply too long")
 	errCutOff   = errors.New("reply cut off")
 	errLength   = errors.New("token limit reached")
@@ -62,9 +66,18 @@ func (r *reply) add(chunk openai.ChatCompletionChunk) {
 }
 
 func (r *reply) addUsage(raw string) {
-	var usage schema.TokenUsage
-	if json.Unmarshal([]byte(raw), &usage) == nil && usage.PromptTokens > 0 {
-		r.usage = &usage
+	var u struct {
+		Prompt     int32 `json:"prompt_tokens"`
+		Completion int32 `json:"completion_tokens"`
+		Hit        int32 `json:"prompt_cache_hit_tokens"`
+		Cached     int32 `json:"cached_tokens"`
+		Details    struct {
+			Cached int32 `json:"cached_tokens"`
+		} `json:"prompt_tokens_details"`
+	}
+	if json.Unmarshal([]byte(raw), &u) == nil && u.Prompt > 0 && u.Completion >= 0 {
+		r.usage = &schema.TokenUsage{PromptTokens: int(u.Prompt), CompletionTokens: int(u.Completion), TotalTokens: int(u.Prompt) + int(u.Completion)}
+		r.usage.PromptTokenDetails.CachedTokens = int(min(max(u.Hit, u.Cached, u.Details.Cached, 0), u.Prompt))
 	}
 }
 
@@ -121,7 +134,7 @@ func (r *reply) check() error {
 	return nil
 }
 
-func (r *reply) message(tools []tool) *schema.Message {
+func (r *reply) message(provider string, tools []tool) *schema.Message {
 	m := &schema.Message{Role: schema.Assistant, ToolCalls: r.calls, ResponseMeta: &schema.ResponseMeta{FinishReason: r.finish, Usage: r.usage}}
 	m.ReasoningContent, m.Content = r.split()
 	if m.ToolCalls == nil {
@@ -130,7 +143,7 @@ func (r *reply) message(tools []tool) *schema.Message {
 		}
 	}
 	if r.reasoningField != "" {
-		m.Extra = map[string]any{reasoningField: r.reasoningField}
+		m.Extra = map[string]any{reasoningField: r.reasoningField, reasoningOf: provider}
 	}
 	return m
 }

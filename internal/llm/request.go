@@ -9,44 +9,55 @@ import (
 	"github.com/openai/openai-go/v3/option"
 )
 
-func (c *Client) request(messages []*schema.Message, ownTemperature bool) (openai.ChatCompletionNewParams, []option.RequestOption) {
-	params := openai.ChatCompletionNewParams{
-		Model: c.config.Model, StreamOptions: openai.ChatCompletionStreamOptionsParam{IncludeUsage: openai.Bool(true)},
+// request is a call in the form that one provider takes.
+type request struct {
+	messages []*schema.Message
+	tools    []tool // those offered through the API
+	body     fields
+}
+
+func (p *provider) request(messages []*schema.Message, tools []tool, q quirks) request {
+	r := request{messages, tools, fields{"temperature": 0, "stream_options": fields{"include_usage": true}}}
+	maps.Copy(r.body, p.profile.body)
+	switch {
+	case p.Thinking != nil && *p.Thinking:
+		maps.Copy(r.body, p.profile.thinkOn)
+	case p.Thinking != nil || p.profile.local && q&noThinkingSwitch == 0:
+		maps.Copy(r.body, p.profile.thinkOff)
 	}
-	if !ownTemperature {
-		params.Temperature = openai.Float(0)
+	if q&noToolsWhileThinking != 0 {
+		maps.Copy(r.body, noEffort)
 	}
-	body := fields{}
-	maps.Copy(body, c.profile.body)
-	if thinking := c.config.Thinking; thinking != nil && *thinking {
-		maps.Copy(body, c.profile.thinkOn)
-	} else if thinking != nil || c.profile.local {
-		maps.Copy(body, c.profile.thinkOff)
+	if q&noTemperature != 0 {
+		delete(r.body, "temperature")
 	}
-	if c.config.Tools == Text || c.config.Tools == Schema {
-		messages = plainTurns(messages, c.tools)
-	} else {
-		params.Tools = toolParams(c.tools)
+	if q&noStreamOptions != 0 {
+		delete(r.body, "stream_options")
 	}
-	if c.config.Tools == Schema && c.tools != nil {
-		body["response_format"] = callFormat(c.tools, c.profile.objectRoot)
+	if p.Tools != Native || q&noTools != 0 {
+		r.messages, r.tools = plainTurns(messages, tools), nil
 	}
-	maps.Copy(body, c.config.ExtraBody)
-	for _, m := range messages {
-		params.Messages = append(params.Messages, messageParam(m))
+	if p.Tools == Schema && tools != nil {
+		r.body["response_format"] = callFormat(tools, p.profile.objectRoot)
 	}
-	var options []option.RequestOption
-	for _, field := range slices.Sorted(maps.Keys(body)) {
-		if value := body[field]; value == nil {
-			options = append(options, option.WithJSONDel(field))
-		} else {
+	maps.Copy(r.body, p.ExtraBody)
+	return r
+}
+
+func (p *provider) params(r request) (params openai.ChatCompletionNewParams, options []option.RequestOption) {
+	params.Model, params.Tools = p.Model, toolParams(r.tools)
+	for _, m := range r.messages {
+		params.Messages = append(params.Messages, p.messageParam(m))
+	}
+	for _, field := range slices.Sorted(maps.Keys(r.body)) {
+		if value := r.body[field]; value != nil {
 			options = append(options, option.WithJSONSet(field, value))
 		}
 	}
 	return params, options
 }
 
-func messageParam(m *schema.Message) openai.ChatCompletionMessageParamUnion {
+func (p *provider) messageParam(m *schema.Message) openai.ChatCompletionMessageParamUnion {
 	switch m.Role {
 	case schema.System:
 		return openai.SystemMessage(m.Content)
@@ -65,8 +76,11 @@ func messageParam(m *schema.Message) openai.ChatCompletionMessageParamUnion {
 		})
 	}
 	// Some providers refuse a tool result unless the reasoning before it comes back, even if it was empty.
-	if field, ok := m.Extra[reasoningField].(string); ok {
-		param.OfAssistant.SetExtraFields(map[string]any{field: m.ReasoningContent})
+	// Others refuse a field that they do not know, so each is sent only its own.
+	if field, ok := m.Extra[reasoningField].(string); ok && m.Extra[reasoningOf] == p.Name {
+		param.OfAssistant.SetExtraFields(fields{field: m.ReasoningContent})
+	} else if p.profile.needsReasoning {
+		param.OfAssistant.SetExtraFields(fields{"reasoning_content": ""})
 	}
 	return param
 }
@@ -76,7 +90,7 @@ func toolParams(tools []tool) (params []openai.ChatCompletionToolUnionParam) {
 		function := openai.FunctionDefinitionParam{Name: t.name, Description: openai.String(t.description)}
 		// Not the Parameters map, which would lose the order of the properties. A server
 		// that constrains its output makes the model write them in that order.
-		function.SetExtraFields(map[string]any{"parameters": t.arguments})
+		function.SetExtraFields(fields{"parameters": t.arguments})
 		params = append(params, openai.ChatCompletionFunctionTool(function))
 	}
 	return params

@@ -9,18 +9,16 @@ import (
 	"github.com/eino-contrib/jsonschema"
 )
 
-// describe tells a model without tool calling how to call. Signatures in the manner
-// of TypeScript take far fewer tokens than JSON Schema.
-func describe(tools []tool) string {
-	var text strings.Builder
-	text.WriteString(`Reply with one tool call, as JSON: {"name": tool, "arguments": {...}}`)
+// signatures describes tools in the manner of TypeScript, which takes far fewer tokens than JSON Schema.
+func signatures(tools []tool) string {
+	var lines []string
 	for _, t := range tools {
 		if t.description != "" {
-			text.WriteString("\n// " + t.description)
+			lines = append(lines, "// "+t.description)
 		}
-		fmt.Fprintf(&text, "\n%s(%s)", t.name, typeOf(t.arguments))
+		lines = append(lines, fmt.Sprintf("%s(%s)", t.name, typeOf(t.arguments)))
 	}
-	return text.String()
+	return strings.Join(lines, "\n")
 }
 
 func typeOf(s *jsonschema.Schema) string {

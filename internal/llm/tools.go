@@ -37,13 +37,15 @@ func toolsOf(infos []*schema.ToolInfo) ([]tool, error) {
 	return tools, nil
 }
 
+const howToCall = `Reply with one tool call, as JSON: {"name": tool, "arguments": {...}}` + "\n"
+
 // plainTurns rewrites a conversation for a model without tool calling. The tools come first,
 // where they keep the prompt's prefix stable. Neighbouring turns of one role are joined,
 // because many chat templates insist that roles alternate.
 func plainTurns(messages []*schema.Message, tools []tool) []*schema.Message {
 	var turns []*schema.Message
 	if tools != nil {
-		turns = append(turns, schema.SystemMessage(describe(tools)))
+		turns = append(turns, schema.SystemMessage(howToCall+signatures(tools)))
 	}
 	for _, m := range messages {
 		turn := &schema.Message{Role: m.Role, Content: m.Content}

@@ -2,7 +2,6 @@
 package project
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -15,7 +14,6 @@ import (
 	"github.com/joho/godotenv"
 
 	"wenshu/internal/fault"
-	"wenshu/internal/llm"
 	"wenshu/internal/period"
 	"wenshu/internal/skill"
 	"wenshu/internal/sql/policy"
@@ -27,8 +25,9 @@ const configFile = "wenshu.yaml"
 // Config is wenshu.yaml as written.
 type Config struct {
 	Sources  map[string]SourceConfig `yaml:"sources" json:"sources" jsonschema:"Databases, by the name that skills use."`
-	Model    llm.Config              `yaml:"model" json:"model,omitzero" jsonschema:"An OpenAI-compatible endpoint. LLM_BASE_URL, LLM_API_KEY and LLM_DEFAULT_MODEL fill what is left out."`
 	Calendar period.Config           `yaml:"calendar" json:"calendar,omitzero" jsonschema:"The company's conventions about time."`
+
+	ModelsConfig `yaml:",inline"`
 
 	Roles map[string]RoleConfig `yaml:"roles" json:"roles,omitempty" jsonschema:"What each role may read. The role admin is built in."`
 	Masks map[string]string     `yaml:"masks" json:"masks,omitempty" jsonschema:"For table.column, the expression that everyone reads in its place, admin included."`
@@ -54,13 +53,12 @@ type Source struct {
 
 // Project is a folder that was read with no problem.
 type Project struct {
-	Dir        string
-	Sources    []Source
-	Model      llm.Config // BaseURL is empty if there is none
-	ModelPlace fault.Place
-	Calendar   *period.Calendar
-	Skills     *skill.Model
-	Policy     *policy.Policy
+	Dir      string
+	Sources  []Source
+	Models   Models
+	Calendar *period.Calendar
+	Skills   *skill.Model
+	Policy   *policy.Policy
 }
 
 // Env looks up a variable, as [os.LookupEnv] does.
@@ -80,17 +78,12 @@ func Load(dir string, env Env) (*Project, fault.Problems) {
 		r.Addf(fault.Place{File: filepath.Join(dir, configFile)}, "there is no project here; name one with -C DIR, or try `wenshu demo`", "这里没有项目；请用 -C 指定项目目录，或先试试 `wenshu demo`")
 		return nil, r.Problems
 	}
-	var config Config
-	var root yamlfile.Node
-	text, ok := yamlfile.ReadText(dir, configFile, &r.Problems)
-	if ok {
-		root, ok = yamlfile.Decode(configFile, text, &config, &r.Problems)
-	}
-	if !ok || !r.readDotenv(dir) {
+	config, root, ok := r.readConfig(dir)
+	if !ok {
 		return nil, r.Problems
 	}
 	p := &Project{
-		Dir: dir, Sources: r.sources(config, root), Model: r.model(config.Model, root.Get("model")), ModelPlace: root.At("model"),
+		Dir: dir, Sources: r.sources(config, root), Models: r.models(dir, config, root),
 		Calendar: r.calendar(config.Calendar, root.Get("calendar")),
 	}
 	var names []string
@@ -114,6 +107,14 @@ type reader struct {
 	fault.Problems
 	env    Env
 	dotenv map[string]string
+}
+
+func (r *reader) readConfig(dir string) (config Config, root yamlfile.Node, ok bool) {
+	text, ok := yamlfile.ReadText(dir, configFile, &r.Problems)
+	if ok {
+		root, ok = yamlfile.Decode(configFile, text, &config, &r.Problems)
+	}
+	return config, root, ok && r.readDotenv(dir)
 }
 
 func (r *reader) readDotenv(dir string) bool {
@@ -181,18 +182,6 @@ func holdsPassword(written string) bool {
 	}
 	password, _ := u.User.Password()
 	return strings.ReplaceAll(password+u.Query().Get("password"), filled, "") != ""
-}
-
-func (r *reader) model(c llm.Config, at yamlfile.Node) llm.Config {
-	if c.APIKey != "" && !variable.MatchString(c.APIKey) {
-		r.refuseSecret(at.At("api_key"))
-	}
-	c.BaseURL = cmp.Or(r.expand(c.BaseURL, at.At("base_url")), r.lookup("LLM_BASE_URL"))
-	c.APIKey = cmp.Or(r.expand(c.APIKey, at.At("api_key")), r.lookup("LLM_API_KEY"))
-	c.Model = cmp.Or(r.expand(c.Model, at.At("model")), r.lookup("LLM_DEFAULT_MODEL"))
-	c.Profile = cmp.Or(c.Profile, r.lookup("LLM_PROFILE"))
-	c.Tools = cmp.Or(c.Tools, llm.ToolMode(r.lookup("LLM_TOOLS")))
-	return c
 }
 
 var calendarKey = regexp.MustCompile(`^calendar\.(\w+)`)

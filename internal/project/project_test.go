@@ -35,7 +35,7 @@ func TestVariablesComeFromTheEnvironmentAndThenDotenv(t *testing.T) {
 	if problems != nil {
 		t.Fatal(problems.Err())
 	}
-	if m := p.Model; p.Sources[0].URL != "postgres://u:a$B${HOST}@env:1/d" || m.Model != "written" || m.APIKey != "key" || m.BaseURL != "" {
+	if m := p.Models.Providers[0]; p.Sources[0].URL != "postgres://u:a$B${HOST}@env:1/d" || m.Model != "written" || m.APIKey != "key" || m.BaseURL != "" {
 		t.Errorf("got %s and %+v", p.Sources[0].URL, m)
 	}
 }

@@ -55,7 +55,7 @@ type frontMatter struct {
 	Metadata      map[string]string `yaml:"metadata"`
 }
 
-var skillFile = regexp.MustCompile(`(?s)^(\s*---[ \t]*\r?\n.*?\n)---[ \t]*(?:\r?\n(.*))?$`)
+var skillFile = regexp.MustCompile(`(?s)^(\s*---[ \t]*\n.*?\n)---[ \t]*(?:\n(.*))?$`)
 
 func (l *loader) readSkill(dir, folder string) *Skill {
 	name := path.Join(folder, "SKILL.md")

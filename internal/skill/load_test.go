@@ -134,7 +134,7 @@ func TestSkillFile(t *testing.T) {
 	if problems != nil {
 		t.Fatal(problems.Err())
 	}
-	if s := model.Skills[0]; s.Description != "Sales." || s.Version != "1.10" || s.Notes != "First.\r\n---\r\nSecond." {
+	if s := model.Skills[0]; s.Description != "Sales." || s.Version != "1.10" || s.Notes != "First.\n---\nSecond." {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -24,6 +25,7 @@ func Text(r io.Reader) io.Reader {
 }
 
 // ReadText returns the text of the file name in dir: UTF-8, or UTF-16 with a byte order mark.
+// Its lines end in \n, however they were saved.
 func ReadText(dir, name string, problems *fault.Problems) (text string, ok bool) {
 	file, err := os.Open(filepath.Join(dir, name))
 	switch at := (fault.Place{File: name}); {
@@ -49,7 +51,7 @@ func Read(name string, r io.Reader, problems *fault.Problems) (text string, ok b
 	case !utf8.Valid(data):
 		problems.Addf(at, "the file is not UTF-8; save it as UTF-8", "文件不是 UTF-8 编码，请另存为 UTF-8")
 	default:
-		return string(data), true
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), true
 	}
 	return "", false
 }

@@ -134,7 +134,7 @@ func TestAFloodOfProblemsIsCut(t *testing.T) {
 
 func TestRead(t *testing.T) {
 	for data, want := range map[string]string{
-		"问\r\n":                                  "问\r\n",
+		"问\r\n答\r\r":                             "问\n答\n\n",
 		"\xef\xbb\xbf问":                          "问",
 		"\xff\xfe\xee\x95":                       "问",
 		"\xfe\xff\x95\xee":                       "问",

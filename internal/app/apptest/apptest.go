@@ -5,8 +5,10 @@ import (
 	"database/sql"
 	"embed"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -93,6 +95,10 @@ func (p *Project) Env(name string) (string, bool) {
 // UseModel configures a model.
 func (p *Project) UseModel(c llm.Config) {
 	p.Vars["LLM_BASE_URL"], p.Vars["LLM_API_KEY"], p.Vars["LLM_DEFAULT_MODEL"] = c.BaseURL, c.APIKey, c.Model
+	p.Vars["LLM_PROFILE"], p.Vars["LLM_TOOLS"], p.Vars["LLM_RETRIES"] = c.Profile, string(c.Tools), ""
+	if c.Retries != nil {
+		p.Vars["LLM_RETRIES"] = strconv.Itoa(*c.Retries)
+	}
 }
 
 // Write replaces a file, and returns its path.
@@ -114,10 +120,11 @@ func (p *Project) Edit(name, old, replacement string) {
 	p.Write(name, strings.Replace(string(text), old, replacement, 1))
 }
 
-// Open opens the project until the test ends.
+// Open opens the project until the test ends. Like a process, it keeps the environment that it started with.
 func (p *Project) Open() *app.App {
 	p.t.Helper()
-	loaded, problems := project.Load(p.Dir, p.Env)
+	started := Project{Vars: maps.Clone(p.Vars)}
+	loaded, problems := project.Load(p.Dir, started.Env)
 	must(p.t, problems.Err())
 	opened, err := app.Open(p.t.Context(), loaded, app.Options{})
 	must(p.t, err)

@@ -1,7 +1,7 @@
 // Package llmtest is a scripted OpenAI-compatible server on loopback, for tests.
 //
 //	server := llmtest.New(t, llmtest.Call("decline", `{"reason":"There is no such data."}`))
-//	client, err := llm.New(server.Config())
+//	gateway, err := llm.New(server.Config())
 package llmtest
 
 import (
@@ -70,8 +70,10 @@ func New(t testing.TB, script ...Reply) *Server {
 	return s
 }
 
-// Config returns the configuration of a client of s.
-func (s *Server) Config() llm.Config { return llm.Config{BaseURL: s.URL, APIKey: Key, Model: Model} }
+// Config returns the configuration of a client of s. It has no retries, so a scripted failure reaches the caller.
+func (s *Server) Config() llm.Config {
+	return llm.Config{BaseURL: s.URL, APIKey: Key, Model: Model, Retries: new(0)}
+}
 
 // Requests returns the requests so far.
 func (s *Server) Requests() []Request {
