@@ -17,6 +17,9 @@ import (
 
 var now = time.Date(2026, 3, 18, 2, 0, 0, 0, time.UTC)
 
+// awkward is a project for the tests alone, whose values are everyday words.
+const awkward = "plant"
+
 // fixture is an example project with a fixed value index, so that no database is needed.
 type fixture struct {
 	*link.Linker
@@ -27,6 +30,9 @@ type fixture struct {
 func load(t testing.TB, example string) fixture {
 	t.Helper()
 	dir := "../../examples/" + example
+	if example == awkward {
+		dir = "testdata/" + example
+	}
 	model, problems := skill.Load(dir, []string{example})
 	if problems != nil {
 		t.Fatal(problems.Err())

@@ -60,7 +60,8 @@ func (r *reader) resume() error {
 func (r *reader) startOver() error {
 	old := r.last.Query
 	regroups := r.groups != nil || r.grains != nil || r.has("trend", "total", "whole")
-	if !all(old.AllFilters(), func(f metric.Filter) bool { return r.mentions(f.Name) }) || len(old.Keys()) > 0 && !regroups || old.Days != "" && r.days == "" {
+	if !all(old.AllFilters(), func(f metric.Filter) bool { return r.mentions(f.Name) }) || len(old.Keys()) > 0 && !regroups || old.Days != "" && r.days == "" ||
+		old.Limit == 1 && r.selects() && !slices.ContainsFunc(old.By, r.mentions) { // 哪个商品最好, after the best category
 		return unclear{}
 	}
 	r.take("also")
@@ -150,9 +151,14 @@ func (r *reader) checkFollowUp() error {
 	kept := those(q.Filters, func(f metric.Filter) bool { return !r.namesFilter(f.Name) && slices.ContainsFunc(old.Filters, same(f)) })
 	switch {
 	case chose(old) && chose(q) && !r.has("it") && r.asksAboutChosen(newMetric):
-	case r.has("total", "whole", "together") && !r.has("share") && r.dropped == nil && r.conditions == nil && !r.selects() && (kept != nil || r.unchanged()): // 总的呢
+	case r.unchanged() && !r.has("define"): // whatever was asked, it was not for the same again
+	case (r.has("whole") || r.says("entire") || r.has("total", "together") && r.conditions == nil && !r.selects()) && !r.has("share") && r.dropped == nil && kept != nil: // 总的呢
+	case q.Period == "" && !r.has("ever", "sofar") && r.metrics != nil && !r.everyLeaf(isStock) && r.wasOfNow(): // 销量呢, after the stock
 	case newMetric && r.periods == nil && q.Period != "" && r.everyLeaf(func(m *skill.Metric) bool { return m.AllTime }) && r.verbs == nil: // 会员总数呢
 	case newMetric && slices.ContainsFunc(kept, r.contradictsMetric): // 取消率呢, after the cancelled orders
+	case old.Limit == 1 && !slices.Equal(old.By, q.By) && !r.has("it", "instead"): // 哪个门店最高, after the best region
+	case newMetric && !r.has("instead", "adds") && slices.ContainsFunc(r.figures, mayRestrict): // 新客的呢
+	case old.By != nil && q.By == nil && slices.ContainsFunc(r.filters, func(c filter) bool { return c.head.is("entity") && c.head.afterOf }): // 华东的门店呢
 	case q.Days != "" && r.days == "" && r.resolve(q.Period).Days() == 1:
 	default:
 		return nil
@@ -160,11 +166,26 @@ func (r *reader) checkFollowUp() error {
 	return unclear{}
 }
 
+// wasOfNow reports whether the last query needed no period, being of stocks or a listing.
+func (r *reader) wasOfNow() bool {
+	return all(r.last.Query.Metrics, func(name string) bool { return all(r.model.Metric(name).Leaves, isStock) })
+}
+
+// mayRestrict reports whether a metric is named by a word for some of the rows, and so may only narrow the last one.
+func mayRestrict(fig figure) bool {
+	m := fig.metric
+	if m == nil || fig.word == nil || fig.asked != nil || m.Formula != nil {
+		return false
+	}
+	return m.IsCount() && m.Filter != nil && !showsTrait(fig.text, "count") || fig.word.beforeOf && slices.Contains(m.Verbs, fig.text)
+}
+
 // unchanged reports whether the follow-up would only repeat the last query.
 func (r *reader) unchanged() bool {
-	q := r.q
-	q.Version = r.last.Query.Version
-	return reflect.DeepEqual(&q, r.last.Query)
+	q, old := r.q, r.last.Query
+	sameFilters := len(q.Filters) == len(old.Filters) && all(q.Filters, func(f metric.Filter) bool { return slices.ContainsFunc(old.Filters, same(f)) })
+	q.Version, q.Filters = old.Version, old.Filters
+	return sameFilters && reflect.DeepEqual(&q, old)
 }
 
 // asksAboutChosen reports whether a follow-up to a ranking may be about the rows
@@ -173,7 +194,8 @@ func (r *reader) asksAboutChosen(newMetric bool) bool {
 	old := r.last.Query
 	asked := slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.asked != nil })
 	redoes := r.has("instead") || r.sortKeys != nil || r.rank.said
-	return asked || r.has("apart") || r.has("among") && old.Limit > 0 || old.Limit == 1 && !redoes && (newMetric || !slices.Equal(old.By, r.q.By))
+	return asked || r.has("apart") || r.has("among") && old.Limit > 0 || old.Limit > 1 && r.rank.limit == 0 && r.rank.superlative != nil && r.asksWhich() ||
+		old.Limit == 1 && !redoes && (newMetric || !slices.Equal(old.By, r.q.By))
 }
 
 func (r *reader) contradictsMetric(f metric.Filter) bool {

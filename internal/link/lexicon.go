@@ -2,6 +2,7 @@ package link
 
 import (
 	"embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,16 +24,10 @@ type functionWord struct {
 // lexicon returns the function words of both languages, which people mix.
 var lexicon = sync.OnceValue(func() map[string]functionWord {
 	words := map[string]functionWord{}
-	for _, name := range []string{"words/zh.yaml", "words/en.yaml"} {
-		var lists map[string]string
-		data, _ := wordFiles.ReadFile(name)
-		if err := yaml.Unmarshal(data, &lists); err != nil {
-			panic(err) // the files are embedded
-		}
-		for key, list := range lists {
+	for _, name := range []string{"zh", "en"} {
+		for key, list := range wordLists(name) {
 			tag, unit, _ := strings.Cut(key, ".")
-			for word := range strings.FieldsSeq(list) {
-				word = Normalize(strings.ReplaceAll(word, "_", " "))
+			for _, word := range list {
 				w := words[word]
 				if w.tags = append(w.tags, tag); unit != "" {
 					w.unit = period.Unit(unit)
@@ -43,6 +38,31 @@ var lexicon = sync.OnceValue(func() map[string]functionWord {
 	}
 	return words
 })
+
+var traits = sync.OnceValue(func() map[string][]string { return wordLists("traits") })
+
+// hasTrait reports whether a word is on one of the lists in traits.yaml.
+func hasTrait(word, trait string) bool { return slices.Contains(traits()[trait], word) }
+
+// showsTrait reports whether any part of a name is.
+func showsTrait(name, trait string) bool {
+	return slices.ContainsFunc(traits()[trait], func(part string) bool { return strings.Contains(name, part) })
+}
+
+func wordLists(name string) map[string][]string {
+	var file map[string]string
+	data, _ := wordFiles.ReadFile("words/" + name + ".yaml")
+	if err := yaml.Unmarshal(data, &file); err != nil {
+		panic(err) // the files are embedded
+	}
+	lists := map[string][]string{}
+	for key, list := range file {
+		for word := range strings.FieldsSeq(list) {
+			lists[key] = append(lists[key], Normalize(strings.ReplaceAll(word, "_", " ")))
+		}
+	}
+	return lists
+}
 
 // Normalize folds width, case, apostrophes and runs of space. Questions and words are compared in this form.
 func Normalize(text string) string {

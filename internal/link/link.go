@@ -68,6 +68,10 @@ type Span struct {
 func (l *Linker) Read(question string, now time.Time, last *Turn) Reading {
 	text := Normalize(question)
 	reading, way := l.readText(text, now, last)
+	if word := l.droppedCode(question, reading); word != "" {
+		reading.Query, reading.Unclear = nil, word
+		return reading
+	}
 	if reading.Query != nil || len(way) > maxTokens {
 		return reading
 	}
@@ -94,6 +98,10 @@ func (l *Linker) readText(text string, now time.Time, last *Turn) (Reading, []to
 	}
 	for _, way := range ways {
 		q, err := l.read(text, way, now, last)
+		if d, ok := errors.AsType[doubt](err); ok {
+			reading.Query, reading.Unclear = nil, d.text
+			return reading, ways[0]
+		}
 		switch stuck, _ := errors.AsType[unclear](err); {
 		case err != nil && reading.Query == nil && reading.Unclear == "":
 			reading.Unclear = stuck.text

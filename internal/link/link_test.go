@@ -29,7 +29,7 @@ func cases(t testing.TB, example string) (all [][2]string) {
 var examples = []string{"retail", "freight"}
 
 func TestRead(t *testing.T) {
-	for _, example := range examples {
+	for _, example := range append(examples, awkward) {
 		f := load(t, example)
 		for _, c := range cases(t, example) {
 			reading := f.converse(c[0])

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"time"
 
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
@@ -60,6 +61,8 @@ func (r *reader) mergeFilters() error {
 			continue
 		case c.Op == metric.NotIn && old.Op != metric.In && !r.has("instead", "ne"): // one more exception
 		case r.adds(), old.Name != "" && old.Op != c.Op, old.Name == "" && r.mayReplace(c, inherited):
+			return c.unclear()
+		case r.has("share") && !r.has("among") && old.Name != "" && c.dimension != nil && len(c.dimension.Stored(old.Values...)) > 1: // 天猫占多少, after 线上
 			return c.unclear()
 		case !r.has("share") || !r.has("among"):
 			q.Filters = without(q.Filters, old)
@@ -194,6 +197,14 @@ func (r *reader) mergeThresholds(having []metric.Threshold) error {
 	return nil
 }
 
+// recursNearer reports whether a phrase named days closer to a period the time before its latest.
+func (r *reader) recursNearer(phrase string, to period.Period) bool {
+	gap := func(p period.Period) time.Duration { return max(0, p.Start.Sub(to.End), to.Start.Sub(p.End)) }
+	latest := r.resolve(phrase)
+	before, err := r.calendar.Resolve(phrase, latest.Start.AddDate(0, 0, -1))
+	return err == nil && !latest.Start.Before(to.End) && gap(before) <= gap(latest)
+}
+
 func (r *reader) mergePeriod(phrase string) error {
 	q := &r.q
 	if r.last == nil || q.Period == "" {
@@ -206,6 +217,10 @@ func (r *reader) mergePeriod(phrase string) error {
 	case r.adds(): // 把上个月也加进来
 		phrase, ok = r.through(q.Period, phrase)
 		ok = ok && q.Grain != ""
+	case now.Range == was.Range && r.has("also"): // 再上个月呢
+		ok = false
+	case now.Floating && r.recursNearer(phrase, was): // 15号呢 after 1月
+		ok = false
 	case now.Floating && was.Dated: // 4月呢 after 2024年3月: this year's or that year's?
 		ok = now.Start.Year() == was.Start.Year()
 	case now.Unit == period.Year && was.Unit != period.Year && (was.Floating || was.Dated): // 去年呢 after 2月

@@ -21,6 +21,8 @@ type filter struct {
 	number      string // of a comparison
 	head        *token // the noun that it describes
 	marker      *token // the verb that chose its dimension
+	tail, next  *token // its last word, and the one after
+	labelled    bool   // a word for its dimension, or a marker, stands with the values
 	summed      bool   // its values were joined by "plus"
 	opposed     bool   // or by "versus"
 	scope       bool   // it is the whole of a share, not the part
@@ -35,6 +37,7 @@ func (f *frame) filter(p phrase) bool {
 	c := filter{values: p.all("value"), head: p.first("noun", "entity"), marker: p.first("marker"), summed: p.has("plus"), opposed: p.has("versus")}
 	c.dimensions = holders(p)
 	named := p.has("dimension", "tail", "noun", "entity")
+	c.labelled, c.tail, c.next = p.has("dimension", "tail", "entity", "marker"), p[len(p)-1].token, f.next
 	switch count := p.first("number"); {
 	case c.dimensions == nil, f.measuresNoun(c.head):
 		return false

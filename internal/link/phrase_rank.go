@@ -122,7 +122,7 @@ func (f *frame) sorted(p phrase) bool {
 // sortedBy reads the 按 of 按销售额排 and of 按去年算.
 func (f *frame) sortedBy(phrase) bool {
 	if !f.next.is("metric", "counted", "amount", "numberof", "verb", "period", "total", "mean", "average",
-		"compare", "step", "rise", "fall", "change", "share", "descending", "ascending") {
+		"compare", "step", "rise", "fall", "change", "share", "descending", "ascending") || f.english && f.next.is("period") { // "by March" is a deadline
 		return false
 	}
 	f.sortKeys = append(f.sortKeys, f.here)

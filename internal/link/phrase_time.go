@@ -41,6 +41,9 @@ func (f *frame) period(p phrase) bool {
 			return false
 		}
 	}
+	if f.next.is("wants", "tell") && !t.beforeOf { // 昨天问的, 下周要
+		return false
+	}
 	f.periods = append(f.periods, mention{f.as(aPeriod), t})
 	if p.has("end") {
 		f.flag("end")
@@ -62,6 +65,8 @@ func (f *frame) grain(p phrase) bool {
 		if f.rank.superlative == nil || !f.limit(p.first("number")) {
 			return false
 		}
+	case p.has("by") && t.is("dayname"): // 按星期 may be by day of the week
+		return false
 	case p.has("this") && !f.rank.said: // 那天 points into an answer
 		return false
 	case g.manner == bare && f.prev.is("number", "counter") && !t.afterOf && !f.english:
@@ -107,6 +112,9 @@ func (f *frame) compare(p phrase) bool {
 			}
 			c.unit, c.step = unit.unit, true
 		}
+	}
+	if c.alone && f.prev.is("period") { // 2月的前一个月 is one period
+		return false
 	}
 	if old.said() {
 		if c.unit = combined(old.unit, c.unit); c.unit == "" || old.base != nil || c.base != nil {

@@ -62,7 +62,7 @@ func (r *reader) readEarlier() error {
 	case period.Year:
 		shift = current.YearAgo
 	}
-	if r.last == nil || r.periods != nil || shift == (period.Shift{}) || days.Start.IsZero() || r.comparison.step && q.Grain != "" && current.Previous != r.comparison.unit.Step() {
+	if r.last == nil || r.periods != nil || r.firstFigure().asked != nil && r.last.Query.Compare != "" || shift == (period.Shift{}) || days.Start.IsZero() || r.comparison.step && q.Grain != "" && current.Previous != r.comparison.unit.Step() {
 		return unclear{}
 	}
 	days = shift.Back(days)

@@ -73,8 +73,12 @@ func (r *reader) roleInDoubt(at place, d *skill.Dimension, candidates []*skill.D
 	if at.before.is("verb") || at.before.is("directed") && at.kind == aFilter || r.says("receiving") && !r.every(func(m *skill.Metric) bool { return m.Format == skill.Money }) {
 		return true
 	}
+	// Where a later event happens is not where the row began: 上海签收了多少.
+	if at.kind == aFilter && r.verbs != nil && r.anyLeaf(isLaterEvent) && all(r.filters, func(c filter) bool { return c.marker == nil }) {
+		return true
+	}
 	if r.last != nil && slices.ContainsFunc(r.otherRoles(r.choosePreferred(candidates), r.model.Dimensions), r.inLastQuery) {
-		return !r.inLastQuery(d) || r.verbs != nil || r.has("among") || at.kind == aGroup
+		return !r.inLastQuery(d) || len(those(candidates, r.inLastQuery)) > 1 && len(r.filters) == 1 || r.verbs != nil || r.has("among") || at.kind == aGroup
 	}
 	// Something already fills this role, and a verb has come between.
 	return slices.ContainsFunc(r.conditions, func(c condition) bool {

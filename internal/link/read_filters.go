@@ -39,7 +39,7 @@ func (r *reader) readFilters() error {
 		repeats := c.Op == metric.In && !r.has("share") && slices.ContainsFunc(r.conditions, func(other condition) bool {
 			return other.Name == c.Name && other.Op == c.Op && !slices.Equal(other.Values, c.Values)
 		})
-		if !ok || repeats || !r.applies(c) || !r.readList(&c) {
+		if !ok || repeats || r.namesThingInstead(c) || !r.applies(c) || !r.readList(&c) {
 			return f.unclear()
 		}
 		r.conditions = append(r.conditions, c)
@@ -104,10 +104,12 @@ func (r *reader) applies(c condition) bool {
 		switch {
 		case e == nil:
 			return false // the compiler says why
-		case r.contradicts(leaf, e):
+		case r.contradicts(leaf, e), c.term != nil && leaf.Kind == skill.Distinct && readsSameColumn(leaf.Expr, e): // those with no id are not counted by id
 			return true
 		case c.before.is("means") && (leaf.Times == nil || !slices.Contains(r.eventTables(leaf), r.model.Home(e))):
 			return true // 用手机 and 因为物流 are about the event itself, not a product or an industry
+		case c.before.is("contains") && !ofDetails:
+			return true // 含取消的订单 adds them; only an order's lines are what it contains
 		case c.Op != metric.NotIn:
 			return ofDetails && leaf.Repeatable() == nil // the shipping of orders that hold a product is not the product's
 		}
@@ -128,7 +130,11 @@ func (r *reader) contradicts(leaf *skill.Metric, e ast.Expr) bool {
 			}
 		})
 	}
-	return (&skill.Dimension{Exprs: []ast.Expr{tested}}).SharesColumn(&skill.Dimension{Exprs: []ast.Expr{e}})
+	return readsSameColumn(tested, e)
+}
+
+func readsSameColumn(a, b ast.Expr) bool {
+	return (&skill.Dimension{Exprs: []ast.Expr{a}}).SharesColumn(&skill.Dimension{Exprs: []ast.Expr{b}})
 }
 
 // eventTables returns the tables on leaf's paths that record events and are not those of people.
@@ -153,10 +159,20 @@ func (r *reader) readList(c *condition) bool {
 		return all(c.Values, func(v string) bool { return d.Members(v) == nil })
 	case (c.summed || r.has("together")) && !c.opposed && (otherGroups || !r.has("apart")):
 		r.take("together")
-		return r.model.Pick(r.firstTable(), d.Exprs) != nil || c.summed || !r.english // phones and cases together are one order
+		return !r.overlaps(d) && (r.model.Pick(r.firstTable(), d.Exprs) != nil || c.summed || !r.english) // phones and cases together are one order
 	}
+	exhaustive = exhaustive && (r.verbs == nil || !r.overlaps(d))
 	c.apart = c.opposed || exhaustive || r.has("apart", "versus", "split") && !r.has("together") && (r.groups == nil || r.has("versus") || r.asksWhich())
 	return c.apart
+}
+
+// overlaps reports whether one counted thing may fall under several values of d,
+// so that "A and B" may be those under both, and their total is no sum.
+func (r *reader) overlaps(d *skill.Dimension) bool {
+	return slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool {
+		e := r.model.Read(m.Leaves[0], d.Exprs)
+		return e != nil && m.Counted() != nil && !r.model.Reaches(m.Counted(), e)
+	})
 }
 
 func (r *reader) firstTable() *skill.Table {

@@ -138,12 +138,23 @@ func (r *reader) plausible(fig *figure, m *skill.Metric) bool {
 		return false // 卖多少钱 asks a price
 	case fig.verb == nil && r.verbs != nil && slices.ContainsFunc(r.flags["light"], func(p place) bool { return p.at == fig.at-1 && !r.english }) && !m.IsCount():
 		return false // 卖手机赚了多少钱
+	case r.last == nil && r.verbs == nil && m.Filter != nil && m.Kind != skill.Distinct && r.countable(fig) == nil && all(fig.units, func(u *token) bool { return u.is("counter") }):
+		return false // 多少笔 does not ask for whichever special rows are counted in 笔
+	case r.last != nil && r.verbs == nil && m.Format == skill.Money && m != m.Skill.DefaultMetric && !m.Snapshot && r.sharesEvent(m.Skill.DefaultMetric):
+		return false // the amount of orders is not whichever fee their own table holds
 	case r.last != nil && r.verbs == nil && r.countable(fig) == nil: // 多少吨 is of the same events as the last figure
 		return m.Formula != nil || r.everyLeaf(func(old *skill.Metric) bool {
 			return old.Times == nil || m.Times == nil || ast.Equal(old.Times[0].Expr, m.Times[0].Expr)
 		})
 	}
 	return true
+}
+
+// sharesEvent reports whether m is dated as the query's metrics are.
+func (r *reader) sharesEvent(m *skill.Metric) bool {
+	return m != nil && m.Times != nil && r.everyLeaf(func(leaf *skill.Metric) bool {
+		return leaf.Times != nil && ast.Equal(leaf.Times[0].Expr, m.Times[0].Expr)
+	})
 }
 
 // answers reports whether m is measured in the figure's units.
@@ -313,7 +324,7 @@ func (r *reader) implied() []*skill.Metric {
 		return nil
 	case nouns != nil && nouns[0].metrics == nil && (r.has("share") || r.has("split") && r.figures == nil): // 线上订单占比 counts orders; 钻石会员占比 may not count members
 		return r.plainest(those(nouns[0].countOf, func(m *skill.Metric) bool {
-			return m.Times != nil && m.Counted() == m.Table && !m.AllTime && !r.countsPeople(nouns[0])
+			return m.Times != nil && m.Counted() == m.Table && !m.AllTime && !r.countsPeople(nouns[0]) && (nouns[0].tables == nil || slices.Contains(nouns[0].tables, m.Table))
 		}), fig)
 	case r.has("share") || r.rank.said && (!r.rank.superlative.is("highest", "lowest") || r.comparison.changes != nil):
 		return those(r.model.Metrics, func(m *skill.Metric) bool { return m == m.Skill.DefaultMetric && r.fitsQuestion(m) })

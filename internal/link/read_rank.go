@@ -18,7 +18,7 @@ func (r *reader) readRank() error {
 		return nil
 	}
 	t, ok := r.target(k.place)
-	if !ok || len(q.Keys()) == 0 || !r.verbAgrees(t) {
+	if !ok || len(q.Keys()) == 0 || !r.verbAgrees(t) || r.ranksByTime() || r.hidesAverage(t) {
 		return k.unclear()
 	}
 	ascending, ok := r.direction(t)
@@ -36,6 +36,15 @@ func (r *reader) readRank() error {
 	}
 	r.take("which", "several")
 	return nil
+}
+
+// ranksByTime reports whether a place with no figure may be one in time: 第一家店, 前10个订单.
+func (r *reader) ranksByTime() bool {
+	if r.figures != nil || r.verbs != nil || r.last != nil || r.rank.superlative != nil || r.subject == nil {
+		return false
+	}
+	entity := r.subject.dimensions[0].Entity
+	return r.says("nth", "latest") || entity != nil && entity.Time != nil && !r.isParty(entity)
 }
 
 // verbAgrees reports whether a verb that the rank follows means the figure that is ranked: 卖得最多 is not by 销售额.
@@ -63,7 +72,13 @@ func (r *reader) direction(t target) (ascending, ok bool) {
 	case k.superlative.is("best", "worst"): // more is better only where the skill says so, or ranks by it
 		return ascending != (t.metric.Better < 0), t.metric.Better != 0 || t.metric == t.metric.Skill.DefaultMetric || t.metric == t.metric.Skill.DefaultQuantity
 	}
-	return ascending, !k.superlative.is("fastest")
+	return ascending, !k.superlative.is("fastest") && (!r.says("laggard") || r.moreIsBetter(t.metric))
+}
+
+// moreIsBetter reports whether those that come last have the least. A rate may be of failures, unless it is of a profit or a target.
+func (r *reader) moreIsBetter(m *skill.Metric) bool {
+	over, _ := r.terms(m)
+	return m.Better > 0 || m.Better == 0 && (m.Format != skill.Percent || m.Any(isPlan) || over != nil && over.Formula != nil)
 }
 
 // readLimit reads how many rows a rank keeps.
@@ -102,6 +117,8 @@ func (r *reader) readPer() bool {
 		ranked = r.subject.dimensions[0].Name
 	case !r.ranksTime:
 		return q.Per != nil
+	case slices.ContainsFunc(r.groups, func(g group) bool { return g.manner != each && g.at > r.rank.at }): // 最高的门店是哪个月
+		return false
 	}
 	q.Per = those(keys, func(key string) bool { return key != ranked })
 	// What comes after the rank splits the chosen rows: 前三的门店各渠道的销售额, top 3 stores by channel.

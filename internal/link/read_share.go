@@ -5,6 +5,7 @@ import (
 
 	"wenshu/internal/metric"
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
 )
 
 // readShare tells the part from the whole. It accepts these forms, and no form
@@ -35,9 +36,13 @@ func (r *reader) readShare() error {
 	if r.every(func(m *skill.Metric) bool { return m.Kind == skill.Other }) {
 		return word.unclear() // 完成比例 may be the rate itself
 	}
-	// 线上销售额构成 splits the online sales; 增长里线上占多少 and 各门店周末占比 are shares of something else.
-	changed := slices.ContainsFunc(r.where(aChange), func(p place) bool { return p.segment == word.segment && p.at < word.at })
+	// 线上销售额构成 splits the online sales; 增长里线上占多少 and 各门店周末占比 are shares of something else,
+	// and 占比同比 is the change in a share.
+	changed := slices.ContainsFunc(r.where(aChange), func(p place) bool { return p.segment == word.segment && p.at <= word.at+1 })
 	if !ok || len(parts) > 1 || parts != nil && r.says("mix") || changed || r.days != "" {
+		return word.unclear()
+	}
+	if r.isOfOtherFigure(word, parts) || r.mayCount(parts) || parts != nil && r.isOutsideWhole(parts[0]) {
 		return word.unclear()
 	}
 	share := &metric.Share{}
@@ -130,4 +135,94 @@ func (r *reader) hasDefaultWhole(part condition) bool {
 			return d != nil && (d.Dimension != part.dimension || !d.Dimension.Disjoint(slices.Concat(d.Values, part.Values)))
 		})
 	})
+}
+
+// isOutsideWhole reports whether the whole is another value of the part's dimension: 华东占华南 is a ratio.
+func (r *reader) isOutsideWhole(part condition) bool {
+	return part.dimension != nil && part.Op == metric.In && slices.ContainsFunc(r.q.Filters, func(whole metric.Filter) bool {
+		return whole.Name == part.Name && whole.Op == metric.In &&
+			!all(part.dimension.Stored(part.Values...), func(v string) bool { return slices.Contains(part.dimension.Stored(whole.Values...), v) })
+	})
+}
+
+// shared returns the dimensions whose values a share compares. A term's is nil.
+func (r *reader) shared(parts []condition) (dimensions []*skill.Dimension) {
+	if parts != nil {
+		return append(dimensions, parts[0].dimension)
+	}
+	for _, name := range r.q.By {
+		dimensions = append(dimensions, r.model.Dimension(name))
+	}
+	return dimensions
+}
+
+// mayCount reports whether a share with no figure may be of a number of things,
+// rather than of the default metric: 差评占比, 女性占比, 加盟网点占比.
+func (r *reader) mayCount(parts []condition) bool {
+	if r.last != nil || r.verbs != nil || r.every((*skill.Metric).IsCount) || slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.metric != nil }) {
+		return false
+	}
+	named := slices.ContainsFunc(r.groups, func(g group) bool { return g.head != nil }) ||
+		parts != nil && (parts[0].head != nil || slices.ContainsFunc(parts[0].values, func(t *token) bool {
+			return r.words.entries[t.text] != nil || r.endsInNoun(t.text, r.home(parts[0].dimension))
+		}))
+	return named || r.q.Period == "" || slices.ContainsFunc(r.shared(parts), func(d *skill.Dimension) bool {
+		return d == nil || isState(d) || r.isParty(r.home(d))
+	})
+}
+
+// isOfOtherFigure reports whether the whole may be a larger metric, and not the
+// same one: 冷链成本占比 is of all costs, or of the cold chain's revenue.
+func (r *reader) isOfOtherFigure(word place, parts []condition) bool {
+	i := slices.IndexFunc(r.figures, func(fig figure) bool { return fig.metric != nil })
+	if i < 0 || !r.isPortion(r.figures[i].metric, r.shared(parts)) || r.has("apart") ||
+		slices.ContainsFunc(r.tokens, func(t token) bool { return t.is("share", "light") && showsTrait(t.text, "spread") }) {
+		return false
+	}
+	fig := r.figures[i].place
+	if r.english { // what share of the cost came from …; each region's share of the cost
+		return !r.has("takes") || (parts == nil || !parts[0].source) && r.neighbour(word.at, -1).kind != aGroup && r.neighbour(word.at, -1).kind != aFilter
+	}
+	namesWhole := slices.ContainsFunc(slices.Concat(r.flags["whole"], r.flags["total"], r.where(aFilter, aGroup)), func(p place) bool { return p.at > word.at }) ||
+		slices.ContainsFunc(r.figures, func(other figure) bool { return other.at > word.at && other.named != nil })
+	before := r.neighbour(word.at, -1)
+	return !namesWhole && (before.at == fig.at || before.kind == aPeriod && r.neighbour(before.at, -1).at == fig.at)
+}
+
+// isPortion reports whether m is commonly set against a larger metric that has the
+// dimensions too: a cost or a fee, a count with a condition, or the numerator of a rate.
+func (r *reader) isPortion(m *skill.Metric, dimensions []*skill.Dimension) bool {
+	fits := func(whole *skill.Metric) bool {
+		return whole != m && all(dimensions, func(d *skill.Dimension) bool { return d == nil || r.model.Fits(whole, d.Exprs) })
+	}
+	if m.Formula != nil { // a profit's share of revenue has a name of its own
+		return false
+	}
+	var numerator, denominator bool
+	for _, rate := range r.model.Metrics {
+		if over, under := r.terms(rate); under != nil && rate.Format == skill.Percent && !isPlan(under) {
+			numerator, denominator = numerator || over == m && fits(under), denominator || under == m
+		}
+	}
+	return numerator || !denominator && slices.ContainsFunc(r.model.Metrics, func(whole *skill.Metric) bool {
+		if m.IsCount() {
+			return m.Filter != nil && whole.IsCount() && whole.Table == m.Table && fits(whole) || m.Per != nil
+		}
+		return whole == whole.Skill.DefaultMetric && m.Format == skill.Money && whole.Format == skill.Money && !m.Snapshot && fits(whole) && !ast.Equal(m.Expr, whole.Expr)
+	})
+}
+
+// terms returns the metrics above and below the line of a ratio. Each is nil if it is not one metric.
+func (l *Linker) terms(ratio *skill.Metric) (over, under *skill.Metric) {
+	call, ok := ratio.Formula.(*ast.Call)
+	if !ok || call.Name != "/" {
+		return nil, nil
+	}
+	named := func(e ast.Expr) *skill.Metric {
+		if c, ok := e.(*ast.Column); ok {
+			return l.model.Metric(c.Name)
+		}
+		return nil
+	}
+	return named(call.Args[0]), named(call.Args[1])
 }

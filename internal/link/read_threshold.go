@@ -134,12 +134,13 @@ func (r *reader) readThresholds() error {
 
 func (r *reader) threshold(t threshold) (read metric.Threshold, ok bool) {
 	target, ok := r.target(t.place)
-	if !ok || !r.testsGroups(t, target) || !measures(t.units, target.metric) {
+	if !ok || !r.testsGroups(t, target) || !measures(t.units, target.metric) || r.hidesAverage(target) {
 		return read, false
 	}
 	percent, growth := target.metric.Format == skill.Percent, target.Role == metric.Growth
 	fraction := percent || growth || target.Role == metric.Part
-	if t.percent != fraction && !t.value.IsZero() || !fraction && target.metric.Scaled() || growth && (percent || target.change != nil && target.change.sign == 0) {
+	otherUnit := target.metric.Scaled() || t.units == nil && !t.value.IsZero() && hasTrait(Normalize(target.metric.Unit), "measure")
+	if t.percent != fraction && !t.value.IsZero() || !fraction && otherUnit || growth && (percent || target.change != nil && target.change.sign == 0) {
 		return read, false // the number is in another unit, or 变化超过10% goes both ways
 	}
 	read = metric.Threshold{Figure: target.Figure, Op: t.op, Value: t.value.String()}
@@ -147,6 +148,12 @@ func (r *reader) threshold(t threshold) (read metric.Threshold, ok bool) {
 		read.Op, read.Value = map[metric.Op]metric.Op{metric.Greater: metric.Less, metric.GreaterOrEqual: metric.LessOrEqual}[t.op], t.value.Neg().String()
 	}
 	return read, read.Op != ""
+}
+
+// hidesAverage reports whether people are chosen by an average that was not called one: 等了30分钟以上的患者 waited so long once.
+func (r *reader) hidesAverage(t target) bool {
+	return isAverage(t.metric) && r.subject != nil && r.isParty(r.subject.dimensions[0].Entity) && hasTrait(Normalize(t.metric.Unit), "measure") &&
+		!r.has("average") && (t.said == nil || !showsTrait(t.said.text, "mean"))
 }
 
 // testsGroups reports whether a threshold is on each group's figure, and not on

@@ -17,7 +17,9 @@ func (r *reader) readTime() error {
 	if err := r.readGrain(); err != nil {
 		return err
 	}
-	r.q.Days = cmp.Or(r.days, r.q.Days)
+	if r.q.Days = cmp.Or(r.days, r.q.Days); r.days != "" && r.q.Period == "" && r.q.Grain == "" {
+		return unclear{} // the last weekend, or all of them?
+	}
 	if r.q.Grain != "" && !r.ranksTime {
 		r.q.Running = r.take("running") || r.q.Running
 	} else if p := r.resolve(r.q.Period); r.has("running") && p.Unit.Step().Months < 12 && p.Unit != "" && p.End.Before(r.calendar.DataEnd(r.now)) {
@@ -63,7 +65,8 @@ func (r *reader) readPeriod() error {
 			r.grains = []grain{{place: next.place, unit: next.period.Unit, manner: each}}
 		case listed:
 			joined, ok = r.through(phrase, said)
-			ok = ok && (r.take("together") || r.grains != nil && !r.has("versus"))
+			distinct := r.anyLeaf(func(m *skill.Metric) bool { return m.Kind == skill.Distinct }) // in both, in either, or added up?
+			ok = ok && (!distinct && r.take("together") || r.grains != nil && !r.has("versus"))
 		case !ok && next.period.Floating: // 去年华东2月
 			joined = phrase + said
 			if latin(said) {
@@ -90,6 +93,9 @@ func (r *reader) readGrain() error {
 			g.manner == bare && !r.has("trend", "end", "split", "instead") && !r.ranksTime && !spans {
 			return g.unclear()
 		}
+		if days := r.resolve(q.Period).Whole.Days(); 0 < days && days < max(g.unit.Step().Days, 28*g.unit.Step().Months) { // 历年2月
+			return g.unclear()
+		}
 		unit = r.calendar.Plain(g.unit)
 	}
 	if r.take("trend") && unit == "" && q.Grain == "" {
@@ -102,6 +108,9 @@ func (r *reader) readGrain() error {
 	case r.last != nil && chose(q):
 		return unclear{}
 	default:
+		if unit == q.Average && r.mean == "" { // 每天呢 after 日均
+			q.Average = ""
+		}
 		if q.Grain = unit; q.Share != nil {
 			q.Share.Within = add(q.Share.Within, metric.TimeKey)
 		}
@@ -118,6 +127,7 @@ func (r *reader) readAverage() []grain {
 		switch {
 		case r.every(isMean) && r.neighbour(word.at, +1).kind == aFigure: // 平均客单价 is the 客单价
 			r.take("average")
+		case slices.ContainsFunc(r.groups, func(g group) bool { return g.at == word.at+1 }): // 平均每家店每天
 		case per.unit != "" && per.manner != which && !r.has("trend"):
 			r.take("average")
 			r.mean, grains = per.unit, those(grains, func(g grain) bool { return g.at != per.at })

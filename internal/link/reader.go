@@ -32,7 +32,7 @@ func (l *Linker) read(text string, tokens []token, now time.Time, last *Turn) (*
 	r := &reader{Linker: l, frame: f, now: now, last: last}
 	for _, step := range []func() error{
 		r.resume, r.readMetrics, r.checkOneQuestion, r.readFilters, r.readGroups, r.readTime, r.readComparison,
-		r.readShare, r.readThresholds, r.readRank, r.checkSelection, r.readListing, r.checkFollowUp, r.finish,
+		r.readShare, r.readThresholds, r.readRank, r.checkSelection, r.readListing, r.checkFollowUp, r.finish, r.checkSenses,
 	} {
 		if err := step(); err != nil {
 			return nil, err

@@ -27,6 +27,8 @@ type token struct {
 
 	afterOf, beforeOf bool // 的 stood before it, or after
 	done              bool // 了 or 过 stood after it
+	afterWe           bool // 我们 stood anywhere before it
+	hedged            bool // so did 大概, right after a unit of time or a dimension
 	spaced            bool // a space stood before it, and nothing else
 }
 
@@ -158,11 +160,13 @@ func segmentations(text string, senses [][]token) (ways [][]token, all bool) {
 // a mark on their neighbours. A word that a skill has claimed is neither.
 func meaningful(tokens []token) []token {
 	var kept []token
+	var we, hedged bool
 	last := &token{}
 	for i, t := range tokens {
+		t.afterWe, t.hedged = we, hedged
+		we, hedged = we || t.is("we"), hedged || t.is("roughly") && last.is("unit", "dimension", "grain")
 		switch {
 		case t.is("verb", "marker", "counted", "dimension"):
-		case t.is("we") && slices.ContainsFunc(tokens[i:], func(t token) bool { return t.is("owes") }): // a metric does not say who owes whom
 		case t.is("of"):
 			last.beforeOf = true
 			continue

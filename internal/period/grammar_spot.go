@@ -117,6 +117,9 @@ func relativeRules() []rule {
 func partRules() []rule {
 	quarter := func(r *reader, a args) *node { return r.quarter(a[0].n, r.Plain(Quarter)) }
 	half := func(nth int) action { return func(r *reader, _ args) *node { return r.half(nth) } }
+	fiscalHalf := func(nth int) action {
+		return func(r *reader, _ args) *node { return r.half(nth).with(func(n *node) { n.cycle = FiscalYear }) }
+	}
 	day := func(_ *reader, a args) *node { return dayOfMonth(a[0].n) }
 	days := func(r *reader, a args) *node { return r.run(dayOfMonth(a[0].n), dayOfMonth(a[1].n)) }
 	week := func(r *reader, a args) *node {
@@ -146,6 +149,8 @@ func partRules() []rule {
 		{"Part", "前 Count 季度", func(r *reader, a args) *node { return r.run(r.quarter(1, r.Plain(Quarter)), quarter(r, a)) }},
 		{"Part", "上半年", half(1)},
 		{"Part", "下半年", half(2)},
+		{"Part", "上半财年", fiscalHalf(1)},
+		{"Part", "下半财年", fiscalHalf(2)},
 		{"Part", "first|1st half", alone(half(1))},
 		{"Part", "second|2nd half", alone(half(2))},
 

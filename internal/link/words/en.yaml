@@ -9,6 +9,8 @@ stop: " - "
 show: >-
   show list give get grab send tell remind display find pull pull_up plot chart graph draw calculate compute report see check look_at
   to_see to_know want need what what's whats how how's figure figures data doing look looking look_like perform performing in_terms_of terms
+list: list
+tell: tell send remind
 layout: table chart graph
 be: is was were are be been did do does have has had
 light: >-
@@ -69,6 +71,7 @@ grain.week: weekly week_by_week
 grain.month: monthly month_by_month
 grain.quarter: quarterly quarter_by_quarter
 grain.year: yearly annually year_by_year
+always: every daily weekly monthly quarterly yearly annually
 average: average avg mean on_average
 trend: trend trends trended trending over_time
 running: cumulative running running_total
@@ -151,5 +154,5 @@ that: same same_for same_thing that this again
 it: it its their them those they
 they: their them those they
 any: regardless_of
-we: we
-owes: owe
+we: we we've i
+roughly: roughly

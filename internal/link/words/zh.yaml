@@ -11,8 +11,8 @@ ignore: >-
   来着 就行 就好 就可以 就够 就够了 就成 即可 好吗 行吗 好的 可以吗
   " ' “ ” ‘ ’ 「 」 《 》 【 】 ~
 speaker: 我 俺
-we: 我们 咱们 咱 咱家 我司 咱们公司 我们公司 咱公司
-owes: 欠
+we: 公司 我们 咱们 咱 咱家 我司 咱们公司 我们公司 咱公司
+roughly: 大概 大约 能 可以
 of: 的
 aspect: 了 过
 stop: ", . 。 ? ! ; : ( ) — |"
@@ -34,6 +34,8 @@ show: >-
   放 放到 摆 并排 出来 来看 来算 来说 重点看
   情况 数据 数字 数值 结果 表现 水平 怎么样 怎样 咋样 如何 啥样 什么样 什么情况 啥情况 什么水平 啥水平 什么数
   高不高 多不多 大不大 好不好 行不行 还行不
+list: 列 列出 列示 列一列 列给 导 导出
+tell: 告诉 问 说 讲
 layout: 一个 一份 一个数 表 表格 图 图表 柱状图 条形图 饼图 个数 列 条线 个指标 张表 张图
 briefly: 下 个 份 一份 遍 一遍 一个 张 一张 好 上 上来 出 出来 一起 在一起 一块
 just: 就 先 再 又 早 对了 另外
@@ -69,6 +71,7 @@ actual: 实际
 prep: 被 在 于 对 关于 针对 通过 用 使用 属于 限 含 含有 装 装有
 from: 来自 因为 因 由于 导致
 means: 通过 用 使用 因为 因 由于
+contains: 含 含有 装 装有
 directed: 给 对 跑 来自
 receiving: 收
 internal: 内 之间
@@ -101,6 +104,7 @@ versus: 对比 比较 比一比 比比 比 相比 对照 对着看 vs pk 比起�
 # Time.
 unit.day: 天 日 日期 日子
 unit.week: 周 星期 礼拜
+dayname: 星期 礼拜
 unit.month: 月 月份
 unit.quarter: 季 季度
 unit.year: 年 年份
@@ -109,6 +113,7 @@ unit.fiscal_year: 财年
 when.day: 几号
 when.month: 几月 几月份
 grain.day: 天天 日度 一天天 一天一天
+always: 天天 月月
 grain.week: 周度 一周一周
 grain.month: 月度 月月 一个月一个月
 grain.year: 历年
@@ -161,6 +166,7 @@ among: 其中
 # Ranks and thresholds.
 highest: 最高 最大 最多 最长 最重 最贵 最快 最靠前 居首 榜首 冠军 打头 头名
 lowest: 最低 最小 最少 最短 最轻 最慢 最靠后 垫底 倒数 吊车尾 末位 排最后 排在最后
+laggard: 倒数 垫底 吊车尾 末位 排最后 排在最后 最靠后
 quality: 最长 最重 最贵 最短 最轻
 most: 最多 最少
 fastest: 最快 最慢 最猛 最狠 最厉害 最凶
@@ -168,6 +174,7 @@ best: 最好 最佳 最棒 最强 最畅销 最好卖 最能 最能打 拔尖
 worst: 最差 最不好 最不行 最弱 最糟
 very: 最
 top: 前 top 头
+latest: 最后
 bottom: 后 最后 倒数 bottom
 nth: 第
 ranking: 排名 排行 排行榜 榜单 榜 排序 排 排个序 排个名 排个座次 排列 排一排 排排 名次 排在

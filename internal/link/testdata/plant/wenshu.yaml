@@ -1,0 +1,1 @@
+calendar: {data_through: yesterday}
