@@ -16,7 +16,7 @@ const (
 
 // edit replaces a stretch of a sentence.
 type edit struct {
-	start, end int
+	Start, End int
 	text       string
 }
 
@@ -33,7 +33,7 @@ func (q *question) newDraft() *metric.Plan {
 	for n := 0; n < len(queue); n++ {
 		text, next := s.text, 0
 		for _, i := range slices.Backward(queue[n]) {
-			text, next = text[:edits[i].start]+edits[i].text+text[edits[i].end:], max(next, i+1)
+			text, next = text[:edits[i].Start]+edits[i].text+text[edits[i].End:], max(next, i+1)
 		}
 		if reading := q.Linker.Read(text, q.Now, q.last); reading.Query != nil && reading.Slip == (link.Slip{}) {
 			if plan, err := q.compile(*reading.Query); err == nil && q.compare(s, plan) == nil {
@@ -77,11 +77,11 @@ func (q *question) edits(s sentence) (edits []edit) {
 	for i, w := range s.words {
 		switch {
 		case w.is("dimension") && !w.is("entity", "metric") && !s.at(i-1).is("each", "by", "which", "value", "and") && !s.has(ranks...):
-			edits = append(edits, edit{w.start, w.start, " each "})
+			edits = append(edits, edit{w.Start, w.Start, " each "})
 		case w.is("and") && s.at(i-1).is("period") && s.at(i+1).is("period"):
-			edits = append(edits, edit{w.start, w.end, " vs "})
+			edits = append(edits, edit{w.Start, w.End, " vs "})
 		case s.isSpare(i), q.isAside(s, i):
-			edits = append(edits, edit{w.start, w.end, " "})
+			edits = append(edits, edit{w.Start, w.End, " "})
 		}
 	}
 	if len(s.all("value")) > 1 && !s.has("apart") { // shown one by one, they answer either reading

@@ -22,7 +22,7 @@ const maxGloss = 60 // characters
 // A gloss that is empty, or of something that was not said, has no effect.
 func (q *question) restate(glosses []gloss) (text string, used []gloss, objections []objection) {
 	for i, g := range glosses {
-		glosses[i] = gloss{normalize(g.Said), normalize(g.Means)}
+		glosses[i] = gloss{link.Normalize(g.Said), link.Normalize(g.Means)}
 	}
 	text = q.text
 	for i := len(q.text) - 1; i >= 0; i-- { // from the end, so that offsets hold
@@ -31,7 +31,7 @@ func (q *question) restate(glosses []gloss) (text string, used []gloss, objectio
 			if g.Means == "" || g.Means == g.Said || !strings.HasPrefix(text[i:], g.Said) || find(q.text, g.Said, i) != i || q.cuts(i) || q.cuts(end) {
 				continue
 			}
-			covered := slices.DeleteFunc(slices.Clone(q.words), func(w word) bool { return w.start < i || w.end > end })
+			covered := slices.DeleteFunc(slices.Clone(q.words), func(w word) bool { return w.Start < i || w.End > end })
 			if o := q.checkGloss(g, covered); o != nil {
 				objections = append(objections, *o)
 				continue
@@ -48,7 +48,7 @@ func (q *question) restate(glosses []gloss) (text string, used []gloss, objectio
 
 // cuts reports whether an offset lies within a known word.
 func (s sentence) cuts(offset int) bool {
-	return slices.ContainsFunc(s.words, func(w word) bool { return w.start < offset && offset < w.end && !w.is("unknown") })
+	return slices.ContainsFunc(s.words, func(w word) bool { return w.Start < offset && offset < w.End && !w.is("unknown") })
 }
 
 // checkGloss requires that a gloss be in known words, and lose none of the conditions

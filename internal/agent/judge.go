@@ -8,6 +8,7 @@ import (
 
 	"wenshu/internal/fault"
 	"wenshu/internal/lang"
+	"wenshu/internal/link"
 	"wenshu/internal/metric"
 )
 
@@ -75,9 +76,9 @@ func (c *call) quotes(w word, s sentence) bool {
 
 // quoted reports whether text stands in the sentence, and covers w there.
 func (s sentence) quoted(text string, w word) bool {
-	text = normalize(text)
-	start := find(s.text, text, max(0, w.end-len(text)))
-	return start >= 0 && start <= w.start
+	text = link.Normalize(text)
+	start := find(s.text, text, max(0, w.End-len(text)))
+	return start >= 0 && start <= w.Start
 }
 
 // compare checks a plan against the restated question. If the direct reader can read that, the two must agree.

@@ -50,15 +50,5 @@ func hasHan(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }
 
-// unitOf returns the calendar unit that a function word names, or "".
-func unitOf(text string) period.Unit {
-	for _, unit := range []period.Unit{period.Year, period.Quarter, period.Month, period.Week, period.Day} {
-		if slices.ContainsFunc(lists()[string(unit)], func(part string) bool { return strings.Contains(text, part) }) {
-			return unit
-		}
-	}
-	return ""
-}
-
 // sameUnit reports whether u is the unit that a function word names, or its fiscal form.
-func sameUnit(u period.Unit, text string) bool { return u != "" && u.Step() == unitOf(text).Step() }
+func sameUnit(u period.Unit, w word) bool { return u != "" && u.Step() == w.Unit.Step() }

@@ -39,7 +39,7 @@ func (r *review) hasNumber(i int) bool {
 	w := r.words[i]
 	counts := func(n int) bool { return w.Number == strconv.Itoa(n) }
 	switch {
-	case slices.ContainsFunc(r.when.from, func(part word) bool { return part.start == w.start }):
+	case slices.ContainsFunc(r.when.from, func(part word) bool { return part.Start == w.Start }):
 		return true
 	case r.q.Limit > 0 && (counts(r.q.Limit) || counts(r.q.Offset+1) || counts(r.q.Offset+r.q.Limit)):
 		return true
@@ -54,7 +54,7 @@ func (r *review) hasNumber(i int) bool {
 	}
 	// 四个季度, 五个大区 and 两个指标 count what the plan has, and 一 is also an article.
 	noun := r.at(r.past(i, +1, "counter"))
-	return !r.has(ranks...) && (noun.is("unit") && sameUnit(r.plan.Grain, noun.Text) || r.q.Having == nil && slices.ContainsFunc(r.q.By, func(name string) bool {
+	return !r.has(ranks...) && (noun.is("unit") && sameUnit(r.plan.Grain, noun) || r.q.Having == nil && slices.ContainsFunc(r.q.By, func(name string) bool {
 		return r.means(noun, name) && counts(len(r.Linker.Values(r.Model.Dimension(name))))
 	})) || len(r.q.Metrics) > 1 && counts(len(r.q.Metrics)) ||
 		isArticle(w.Text) && !noun.is("verb")

@@ -28,7 +28,7 @@ func (r *review) hasMetric(i int) bool {
 	}
 	for j := i - 1; !r.at(j).is("stop", "and", "with", "versus", "than", "plus", "by") && !r.at(j).is(ranks...) && !r.at(j).is(bounds...); j-- {
 		if other := r.words[j]; overlap(other.Metrics, r.plan.Metrics) && !overlap(other.Metrics, w.Metrics) {
-			return r.text[other.end:w.start] == " " && hasHan(w.Text)
+			return r.text[other.End:w.Start] == " " && hasHan(w.Text)
 		}
 	}
 	return true

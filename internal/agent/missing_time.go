@@ -3,6 +3,7 @@ package agent
 import (
 	"slices"
 
+	"wenshu/internal/link"
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
 	"wenshu/internal/skill"
@@ -21,7 +22,7 @@ func (r *review) timing() timing {
 		p, err := r.Calendar.Resolve(phrase, r.Now)
 		return err == nil && r.q.Period != "" && r.isPeriod(p)
 	}
-	if quoted := slices.DeleteFunc(slices.Clone(r.words), func(w word) bool { return !r.quoted(r.q.Period, w) }); len(quoted) > 1 || len(quoted) == 1 && quoted[0].Text == normalize(r.q.Period) {
+	if quoted := slices.DeleteFunc(slices.Clone(r.words), func(w word) bool { return !r.quoted(r.q.Period, w) }); len(quoted) > 1 || len(quoted) == 1 && quoted[0].Text == link.Normalize(r.q.Period) {
 		return timing{true, quoted}
 	}
 	for i, a := range said {
@@ -69,7 +70,7 @@ func (r *review) fills(ranges []period.Range) bool {
 
 func (r *review) hasPeriod(i int) bool {
 	w := r.words[i]
-	return slices.ContainsFunc(r.when.from, func(part word) bool { return part.start == w.start || part.Text == w.Text }) ||
+	return slices.ContainsFunc(r.when.from, func(part word) bool { return part.Start == w.Start || part.Text == w.Text }) ||
 		r.isBase(i) || r.isAside(r.sentence, i) || r.last != nil && r.at(i+1).is("instead") ||
 		slices.ContainsFunc(r.q.Filters, func(f metric.Filter) bool { return r.boundsDate(w, f.Name) })
 }
@@ -97,9 +98,9 @@ func (r *review) hasComparison(i int) bool {
 	if r.q.Compare == metric.Both || slices.Contains(lists()["both"], w.Text) {
 		return r.q.Compare == metric.Both
 	}
-	step := unitOf(w.Text).Step()
+	step := w.Unit.Step()
 	if step == (period.Shift{}) || !p.Compared {
-		return p.Compared && (r.q.Compare == metric.Previous || r.at(i-1).is("unit") && sameUnit(r.q.Compare, r.at(i-1).Text) || p.Grain == "" && p.PriorRange == p.Period.Previous.Back(p.Range))
+		return p.Compared && (r.q.Compare == metric.Previous || r.at(i-1).is("unit") && sameUnit(r.q.Compare, r.at(i-1)) || p.Grain == "" && p.PriorRange == p.Period.Previous.Back(p.Range))
 	}
 	return r.q.Compare.Step() == step || r.q.Compare == metric.Previous && p.Grain.Step() == step || p.PriorRange == step.Back(p.Range)
 }
@@ -128,18 +129,18 @@ func (r *review) hasGrain(i int) bool {
 		return r.plan.Grain != ""
 	case r.at(i + 1).is(comparisons...): // 日环比
 		return true
-	case r.at(i-1).Text == "一" && r.at(i-2).is("period") && sameUnit(r.at(i-2).Period.Unit, w.Text): // 昨天一天
+	case r.at(i-1).Text == "一" && r.at(i-2).is("period") && sameUnit(r.at(i-2).Period.Unit, w): // 昨天一天
 		return true
 	case r.at(r.past(i, -1, "counter")).is("howmuch"): // 有几天
 		return false
 	}
-	return sameUnit(r.plan.Grain, w.Text) || sameUnit(r.q.Average, w.Text) || r.q.Show != nil && r.plan.Metrics == nil ||
+	return sameUnit(r.plan.Grain, w) || sameUnit(r.q.Average, w) || r.q.Show != nil && r.plan.Metrics == nil ||
 		w.is("unit") && r.plan.Metrics == nil && len(r.q.By) > 1
 }
 
 func (r *review) hasAverage(i int) bool {
 	if w := r.words[i]; w.is("mean") {
-		return sameUnit(r.q.Average, w.Text)
+		return sameUnit(r.q.Average, w)
 	}
 	return !r.at(i-1).is(bounds...) && (r.q.Average != "" || r.isMean())
 }

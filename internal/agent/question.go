@@ -59,11 +59,11 @@ func (q *question) answered(asked, reply string) string {
 		return asked + ", " + reply
 	}
 	i := slices.IndexFunc(s.words, func(w word) bool { return w.is("binding") })
-	end := s.words[i].end
+	end := s.words[i].End
 	if s.at(i+1).is("entity") && answer.has("entity") { // the reply brings its own noun
-		end = s.at(i + 1).end
+		end = s.at(i + 1).End
 	}
-	return s.text[:s.words[i].start] + " " + reply + " " + s.text[end:]
+	return s.text[:s.words[i].Start] + " " + reply + " " + s.text[end:]
 }
 
 // read reads another wording of the question, or of a part of it.

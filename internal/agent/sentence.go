@@ -6,8 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"wenshu/internal/link"
 	"wenshu/internal/metric"
 	"wenshu/internal/skill"
@@ -27,7 +25,6 @@ type sentence struct {
 // of some metric); unknown, and binding if it cannot be left out; stray; and inexpressible.
 type word struct {
 	link.Span
-	start, end int
 	strange    string // of an unknown phrase: its parts that are no function word
 }
 
@@ -79,32 +76,27 @@ func (s sentence) has(tags ...string) bool {
 func (s sentence) without(words []word) string {
 	text := []byte(s.text)
 	for _, w := range words {
-		copy(text[w.start:], strings.Repeat(" ", w.end-w.start))
+		copy(text[w.Start:], strings.Repeat(" ", w.End-w.Start))
 	}
 	return string(text)
 }
 
-// normalize folds text as the linker does the text of a span.
-func normalize(text string) string {
-	return strings.ReplaceAll(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " "), "’", "'")
-}
-
 // newSentence lays the reading of a text over it.
 func newSentence(text string, reading link.Reading) sentence {
-	s := sentence{text: normalize(text), direct: reading.Query, unclear: reading.Unclear}
+	s := sentence{text: link.Normalize(text), direct: reading.Query, unclear: reading.Unclear}
+	if slip := reading.Slip; slip.Typed != "" {
+		s.text = strings.Replace(s.text, slip.Typed, slip.Meant, 1)
+	}
 	at := 0
 	gap := func(end int) {
 		if text := strings.TrimSpace(s.text[at:end]); text != "" {
 			start := at + strings.Index(s.text[at:], text)
-			s.words = append(s.words, word{link.Span{Text: text, Tags: []string{"unknown"}}, start, start + len(text), text})
+			s.words = append(s.words, word{link.Span{Text: text, Start: start, End: start + len(text), Tags: []string{"unknown"}}, text})
 		}
 	}
 	for _, span := range reading.Spans {
-		if start := find(s.text, span.Text, at); start >= 0 {
-			gap(start)
-			at = start + len(span.Text)
-			s.words = append(s.words, word{Span: tagged(span), start: start, end: at})
-		}
+		gap(span.Start)
+		at, s.words = span.End, append(s.words, word{Span: tagged(span)})
 	}
 	gap(len(s.text))
 	s.joinListed("inexpressible", "inexpressible", func(stretch sentence) bool { return len(stretch.words) > 1 || !stretch.has(names...) }) // unless a skill names it
@@ -154,8 +146,8 @@ func tagged(s link.Span) link.Span {
 
 // join makes one word of those from i to j.
 func (s *sentence) join(i, j int, tag string) {
-	start, end := s.words[i].start, s.words[j].end
-	joined := word{Span: link.Span{Text: s.text[start:end], Tags: []string{tag}}, start: start, end: end}
+	start, end := s.words[i].Start, s.words[j].End
+	joined := word{Span: link.Span{Text: s.text[start:end], Start: start, End: end, Tags: []string{tag}}}
 	for _, w := range s.words[i : j+1] {
 		joined.strange += w.strange
 	}
@@ -165,8 +157,8 @@ func (s *sentence) join(i, j int, tag string) {
 // joinListed makes one word, with the tag, of each stretch that is in a list of words.yaml and whose words pass a test.
 func (s *sentence) joinListed(list, tag string, test func(stretch sentence) bool) {
 	for _, found := range patterns()[list].FindAllStringIndex(s.text, -1) {
-		i := slices.IndexFunc(s.words, func(w word) bool { return w.end > found[0] })
-		j := slices.IndexFunc(s.words, func(w word) bool { return w.end >= found[1] })
+		i := slices.IndexFunc(s.words, func(w word) bool { return w.End > found[0] })
+		j := slices.IndexFunc(s.words, func(w word) bool { return w.End >= found[1] })
 		if test(sentence{words: s.words[i : j+1]}) {
 			s.join(i, j, tag)
 		}
@@ -176,8 +168,8 @@ func (s *sentence) joinListed(list, tag string, test func(stretch sentence) bool
 // markQuestions takes the negation in 高不高 and 有没有 for the question that it is.
 func (s *sentence) markQuestions() {
 	for i, w := range s.words {
-		before, _ := utf8.DecodeLastRuneInString(s.text[:w.start])
-		if w.is("un", "not") && hasHan(w.Text) && !s.at(i+1).is(names...) && asksWhether(string(before)+s.text[w.start:]) {
+		before, _ := utf8.DecodeLastRuneInString(s.text[:w.Start])
+		if w.is("un", "not") && hasHan(w.Text) && !s.at(i+1).is(names...) && asksWhether(string(before)+s.text[w.Start:]) {
 			s.words[i].Tags = []string{"whether"}
 		}
 	}

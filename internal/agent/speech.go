@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"wenshu/internal/lang"
+	"wenshu/internal/link"
 	"wenshu/internal/period"
 )
 
@@ -55,7 +56,7 @@ func (q *question) refusal(reason string) Outcome {
 
 // speech is like fit, but also refuses the wrong language and an echo of the question.
 func (q *question) speech(text string) string {
-	if lang.Of(text) != q.lang() || normalize(text) == q.text {
+	if lang.Of(text) != q.lang() || link.Normalize(text) == q.text {
 		return ""
 	}
 	return q.fit(text, maxSpeech)
@@ -66,7 +67,7 @@ func (q *question) fit(text string, limit int) string {
 	if utf8.RuneCountInString(text) > limit {
 		return ""
 	}
-	if text = printable(text); strings.Contains(normalize(text), "://") || q.hasFigure(normalize(text)) {
+	if text = printable(text); strings.Contains(link.Normalize(text), "://") || q.hasFigure(link.Normalize(text)) {
 		return ""
 	}
 	return text

@@ -57,12 +57,5 @@ briefly: 一下 一下下 一哈 一眼 一遍 一份 出来
 # How a verb ends that leads to a figure: 定格在.
 arrives: 在 到 至
 
-# Parts of the function words that name a unit of time.
-day: 天 日 号 day daily date dod
-week: 周 星期 礼拜 week wow
-month: 月 month mom m/m
-quarter: 季 quarter qoq q/q
-year: 年 同比 year annual yoy y/y
-
 # The function words that ask for two comparisons.
 both: 同环比
