@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"wenshu/internal/fault"
-	"wenshu/internal/llm"
 	"wenshu/internal/llm/llmtest"
 	"wenshu/internal/metric"
 )
@@ -29,8 +28,8 @@ func TestOneCall(t *testing.T) {
 	if err != nil || o.Plan == nil {
 		t.Fatal(o, err)
 	}
-	if o.Plan.Range.Start.Month() != 2 || o.Plan.Query.Period != "上个月" || o.Usage != (llm.Usage{Calls: 1, PromptTokens: llmtest.PromptTokens, CompletionTokens: llmtest.CompletionTokens}) {
-		t.Errorf("%+v, %+v", o.Plan.Query, o.Usage)
+	if o.Plan.Range.Start.Month() != 2 || o.Plan.Query.Period != "上个月" || len(requests) != 1 {
+		t.Errorf("%+v", o.Plan.Query)
 	}
 	if len(o.Notes) != 1 || !strings.Contains(o.Notes[0].Zh, "“瞄”") {
 		t.Errorf("notes: %v", o.Notes)
@@ -58,13 +57,13 @@ func TestRepair(t *testing.T) {
 		`has no value "华西"`:  queries(strings.Replace(right, "华东", "华西", 1)),
 		"one short JSON":     queries(right[:30]),
 		`unknown field "sql`: queries(`{"sql":"select 1"}`),
-		"The tools are":      llmtest.Call("run_sql", "{}"),
+		"no such tool":       llmtest.Call("run_code", "{}"),
 		"text is not shown":  llmtest.Say("上个月华东销售额 4200 元"),
 		"exactly one tool": llmtest.Stream(llmtest.Delta(`{"tool_calls":[{"index":0,"function":{"name":"decline","arguments":"{}"}},{"index":1,"function":{"name":"clarify","arguments":"{}"}}]}`),
 			llmtest.Finish("tool_calls")),
 	} {
 		o, requests, err := f.run(t, asked, first, queries(right))
-		if err != nil || o.Plan == nil || o.Usage.Calls != 2 || !strings.Contains(lastMessage(requests[1]), want) {
+		if err != nil || o.Plan == nil || len(requests) != 2 || !strings.Contains(lastMessage(requests[1]), want) {
 			t.Errorf("%s: %v, %+v", want, err, requests[len(requests)-1].Messages[2:])
 		}
 	}
@@ -78,11 +77,11 @@ func TestNoAnswer(t *testing.T) {
 		"did not call a tool": {llmtest.Say("4200"), llmtest.Say("It is 4200.")},
 		"cut off":             {queries(unkept), llmtest.Stream(llmtest.Delta(`{"tool_calls":[{"index":0,"function":{"name":"query_metrics","arguments":"{}"}}]}`))},
 	} {
-		o, _, err := f.run(t, asked, script...)
+		o, requests, err := f.run(t, asked, script...)
 		if !fault.Is(err, fault.ModelFailed) || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "4200") || strings.Contains(err.Error(), "node") {
 			t.Errorf("%s: %v", want, err)
 		}
-		if o.Plan != nil || o.Usage.Calls != len(script) || o.Usage.PromptTokens == 0 {
+		if o.Plan != nil || len(requests) != len(script) {
 			t.Errorf("%s: %+v", want, o)
 		}
 	}
@@ -90,10 +89,10 @@ func TestNoAnswer(t *testing.T) {
 
 func TestCodeAsksBackOrDeclines(t *testing.T) {
 	f, plain := load(t, "retail"), queries(`{"metrics":["销售额"]}`)
-	if o, _, err := f.run(t, "金牌客户的销售额", plain, plain); err != nil || o.Plan != nil || !strings.HasPrefix(o.Clarify, "“金牌”指的是什么") {
+	if o, _, err := f.run(t, "金牌客户的销售额", plain, plain); err != nil || o.Plan != nil || !strings.HasPrefix(o.Clarify, "“金牌”指的是什么") || !slices.Contains(o.Choices, "钻石") {
 		t.Error(o, err)
 	}
-	if o, _, err := f.run(t, "销售额的中位数", plain, plain); err != nil || o.Plan != nil || !strings.Contains(o.Decline, "中位") {
+	if o, _, err := f.run(t, "预测销售额", plain, plain); err != nil || o.Plan != nil || !strings.Contains(o.Decline, "预测") {
 		t.Error(o, err)
 	}
 }
@@ -124,20 +123,29 @@ func TestSpeech(t *testing.T) {
 		"没有数据，但约为4200人。": false, "没有数据，大约三万人。": false, "没有数据，大约４２人。": false, "没有数据，约占八成。": false, "没有数据，客流约2048。": false,
 		"没有数据，约为②倍。": false, "请看 https://example.com/a 上的数据。": false, "There is no such data here.": false, "": false, strings.Repeat("长", 241): false,
 	} {
-		o, _, err := f.run(t, "2月客流前10的门店", llmtest.Call("decline", compact(map[string]string{"reason": reason})))
+		reply := llmtest.Call("decline", compact(map[string]string{"reason": reason}))
+		o, _, err := f.run(t, "2月客流前10的门店", reply, reply)
 		if err != nil || o.Decline == "" || (o.Decline == reason) != shown {
 			t.Errorf("%q became %q, %v", reason, o.Decline, err)
 		}
 	}
 }
 
+func TestAFigureIsRewrittenOnce(t *testing.T) {
+	lie, plain := llmtest.Call("decline", `{"reason":"没有数据，但约为4200人。"}`), llmtest.Call("decline", `{"reason":"没有客流数据。"}`)
+	o, requests, err := load(t, "retail").run(t, "2月的客流", lie, plain)
+	if err != nil || o.Decline != "没有客流数据。" || !strings.Contains(lastMessage(requests[1]), "4200") {
+		t.Error(o, err)
+	}
+}
+
 func prompt(t *testing.T, r Request) (system, user string) {
 	t.Helper()
-	messages, err := newQuestion(r).prompt()
-	if err != nil {
+	s := &state{question: newQuestion(r)}
+	if err := s.prompt(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	return messages[0].Content, messages[1].Content
+	return s.messages[0].Content, s.messages[1].Content
 }
 
 func TestPromptHasAStablePrefixAndNoFigures(t *testing.T) {
@@ -150,7 +158,7 @@ func TestPromptHasAStablePrefixAndNoFigures(t *testing.T) {
 	if other, _ := prompt(t, f.request("仓库里啥东西积压了")); system != other {
 		t.Errorf("the system message changed:\n%s\n%s", system, other)
 	}
-	if strings.Contains(user, "4200") || strings.Contains(user, "问题25") || !strings.Contains(user, "问题29\nQuery: {\"metrics\":[\"毛利\"]}") || strings.Contains(system, "注册即成交") {
+	if strings.Contains(user, "4200") || strings.Contains(user, "Earlier: 问题25") || !strings.Contains(user, "问题24 | 问题25") || !strings.Contains(user, "问题29\nQuery: {\"metrics\":[\"毛利\"]}") || strings.Contains(system, "注册即成交") {
 		t.Errorf("%s\n%s", system, user)
 	}
 }

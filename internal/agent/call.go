@@ -94,10 +94,10 @@ func (q *question) query(c *call) (metric.Query, error) {
 		}
 	}
 	for _, t := range c.Having {
-		query.Having = append(query.Having, metric.Threshold{Figure: figure(t.Figure), Op: t.Op, Value: t.Value.String()})
+		query.Having = append(query.Having, metric.Threshold{Figure: figureOf(t.Figure), Op: t.Op, Value: t.Value.String()})
 	}
 	if c.OrderBy != "" || c.Ascending && len(c.Metrics) > 0 {
-		query.Order = &metric.Order{Figure: figure(cmp.Or(c.OrderBy, strings.Join(c.Metrics[:min(1, len(c.Metrics))], ""))), Ascending: c.Ascending}
+		query.Order = &metric.Order{Figure: figureOf(cmp.Or(c.OrderBy, strings.Join(c.Metrics[:min(1, len(c.Metrics))], ""))), Ascending: c.Ascending}
 	}
 	return query, nil
 }
@@ -136,8 +136,8 @@ func dateBounds(name string, r period.Range) (filters []metric.Filter) {
 	return filters
 }
 
-// figure reads "metric" or "metric:role".
-func figure(text string) metric.Figure {
+// figureOf reads "metric" or "metric:role".
+func figureOf(text string) metric.Figure {
 	name, role, _ := strings.Cut(text, ":")
 	return metric.Figure{Metric: name, Role: metric.Role(role)}
 }
@@ -150,7 +150,7 @@ func (q *question) flatten(query metric.Query) *call {
 		}
 		return labels
 	}
-	figure := func(f metric.Figure) string { return strings.TrimSuffix(q.label(f.Metric)+":"+string(f.Role), ":") }
+	spelt := func(f metric.Figure) string { return strings.TrimSuffix(q.label(f.Metric)+":"+string(f.Role), ":") }
 	c := &call{
 		Metrics: labels(query.Metrics), By: labels(query.By), Show: labels(query.Show), Per: labels(query.Per), Limit: query.Limit, Offset: query.Offset,
 		Period: query.Period, Days: query.Days, Grain: query.Grain, Compare: query.Compare, Against: query.Against, Running: query.Running, Average: query.Average,
@@ -166,10 +166,10 @@ func (q *question) flatten(query metric.Query) *call {
 		c.Share, c.ShareWithin = true, labels(query.Share.Within)
 	}
 	for _, t := range query.Having {
-		c.Having = append(c.Having, threshold{figure(t.Figure), t.Op, json.Number(t.Value)})
+		c.Having = append(c.Having, threshold{spelt(t.Figure), t.Op, json.Number(t.Value)})
 	}
 	if query.Order != nil {
-		c.OrderBy, c.Ascending = figure(query.Order.Figure), query.Order.Ascending
+		c.OrderBy, c.Ascending = spelt(query.Order.Figure), query.Order.Ascending
 	}
 	return c
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"os"
 	"strings"
 	"testing"
@@ -8,15 +9,17 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"wenshu/internal/disclose"
 	"wenshu/internal/link"
 	"wenshu/internal/llm"
 	"wenshu/internal/llm/llmtest"
 	"wenshu/internal/metric"
 	"wenshu/internal/period"
+	"wenshu/internal/project"
 	"wenshu/internal/skill"
 )
 
-// The linker's questions and value indexes, so that no database is needed.
+// The linker's questions and value indexes, so that no database is needed. Free SQL is tested in package app.
 const linkData = "../link/testdata/"
 
 // fixture is a request with no question yet.
@@ -41,7 +44,10 @@ func loadFrom(t testing.TB, dir, example string) fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fixture{Now: time.Date(2026, 3, 18, 2, 0, 0, 0, time.UTC), Model: model, Calendar: calendar, Linker: link.New(model, calendar, values)}
+	return fixture{
+		Now: time.Date(2026, 3, 18, 2, 0, 0, 0, time.UTC), Model: model, Calendar: calendar, Linker: link.New(model, calendar, values), Settings: project.AgentConfig{}.Settings(),
+		Library: func(context.Context) (*disclose.Library, error) { return disclose.New(model, nil, values), nil },
+	}
 }
 
 func decodeFile(t testing.TB, name string, into any) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"wenshu/internal/lang"
 	"wenshu/internal/link"
-	"wenshu/internal/skill"
 )
 
 // gloss restates a phrase of the question in words that the linker knows. It is
@@ -17,6 +17,10 @@ type gloss struct {
 }
 
 const maxGloss = 60 // characters
+
+func (g gloss) note() lang.Text {
+	return lang.Textf("The model took %q to mean %q.", "模型把“%s”理解为“%s”。", printable(g.Said), printable(g.Means))
+}
 
 // restate returns the question with the glosses in place of their phrases, and those that it used.
 // A gloss that is empty, or of something that was not said, has no effect.
@@ -84,6 +88,6 @@ func (q *question) checkGloss(g gloss, covered []word) *objection {
 	return nil
 }
 
-func overlap[T link.Value | *skill.Metric | string](a, b []T) bool {
+func overlap[T comparable](a, b []T) bool {
 	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
 }

@@ -12,15 +12,11 @@ import (
 	"wenshu/internal/metric"
 )
 
-// objection is a reason not to accept a reply. Its Kind names its text in prompts/repair.tmpl.
-type objection struct {
-	Kind         string
-	Word, Detail string
-	err          error // of the compiler
-}
-
 // judge returns the plan of a call with its notes, or the objections to it.
 func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
+	if q.followsSQL() {
+		return nil, nil, []objection{{Kind: "carries"}}
+	}
 	text, glosses, objections := q.restate(c.Words)
 	s := q.read(text)
 	var quoted, ignored []word
@@ -35,7 +31,11 @@ func (q *question) judge(c *call) (*metric.Plan, []lang.Text, []objection) {
 		}
 	}
 	for _, w := range s.all("inexpressible") {
-		objections = append(objections, objection{Kind: "inexpressible", Word: w.Text})
+		if w.is("refused") {
+			objections = append(objections, refusal(w))
+		} else {
+			objections = append(objections, objection{Kind: "inexpressible", Word: w.Text})
+		}
 	}
 	query, err := q.query(c)
 	var plan *metric.Plan
@@ -139,7 +139,7 @@ func stored(c metric.Condition) []string {
 // notes names the words whose meaning rests on the model alone.
 func (q *question) notes(glosses []gloss, quoted, ignored []word) (notes []lang.Text) {
 	for _, g := range glosses {
-		notes = append(notes, lang.Textf("The model took %q to mean %q.", "模型把“%s”理解为“%s”。", printable(g.Said), printable(g.Means)))
+		notes = append(notes, g.note())
 	}
 	if quoted != nil {
 		notes = append(notes, lang.Textf("The model took %s for a value or a period.", "模型把%s当作取值或期间。", quote(quoted)))

@@ -13,16 +13,37 @@ type question struct {
 	sentence
 	last  *link.Turn   // the turn that it may follow on from, or nil
 	draft *metric.Plan // or nil
+
+	summary string // of the turns that History no longer holds
 }
 
 func newQuestion(r Request) *question {
-	r.History = r.History[max(0, len(r.History)-maxHistory):]
-	q := &question{Request: r, sentence: newSentence(r.Question, r.Reading)}
-	if len(r.History) > 0 {
+	older := max(0, len(r.History)-maxHistory)
+	q := &question{Request: r, sentence: newSentence(r.Question, r.Reading), summary: summarize(r.History[:older])}
+	if q.History = r.History[older:]; len(q.History) > 0 {
 		q.follow()
 	}
-	q.draft = q.newDraft()
+	if q.hasMetrics() && !q.followsSQL() {
+		q.draft = q.newDraft()
+	}
 	return q
+}
+
+func (q *question) hasMetrics() bool { return len(q.Model.Metrics) > 0 }
+
+// lastSQL returns the SQL of the last turn that had an answer, if that was free SQL.
+func (q *question) lastSQL() string {
+	for _, e := range slices.Backward(q.History) {
+		if e.Query != nil || e.SQL != "" {
+			return e.SQL
+		}
+	}
+	return ""
+}
+
+// followsSQL reports whether the question builds on free SQL, which no metric query can carry on.
+func (q *question) followsSQL() bool {
+	return q.lastSQL() != "" && q.has("ne", "instead", "also", "that", "it", "among", "only")
 }
 
 // follow places the question in its conversation. After a turn that has no query, a
@@ -33,6 +54,9 @@ func (q *question) follow() {
 	for _, e := range slices.Backward(q.History) {
 		if e.Query != nil {
 			q.last = &link.Turn{Query: e.Query, Focus: e.Focus}
+			break
+		}
+		if e.SQL != "" || !q.hasMetrics() && e.Reply == "" {
 			break
 		}
 		if whole {

@@ -179,7 +179,9 @@ func FuzzJudge(f *testing.F) {
 			return
 		}
 		q, c := newQuestion(project.request(strings.ToValidUTF8(turns, ""))), &call{}
-		q.clarification(strings.ToValidUTF8(arguments, ""), nil)
+		if _, err := (&state{question: q}).clarify(t.Context(), &clarifyCall{Question: strings.ToValidUTF8(arguments, "")}); err != nil {
+			t.Error(err)
+		}
 		if decode(arguments, c) != nil {
 			return
 		}

@@ -22,10 +22,11 @@ type sentence struct {
 
 // word is a span or an unknown phrase. Beside those of function words, its tags are
 // period, metric, dimension, entity, value, term, number and verb (a verb or unit
-// of some metric); unknown, and binding if it cannot be left out; stray; and inexpressible.
+// of some metric); unknown, and binding if it cannot be left out; stray; and
+// inexpressible, with beyond if SQL can express it and refused if not.
 type word struct {
 	link.Span
-	strange    string // of an unknown phrase: its parts that are no function word
+	strange string // of an unknown phrase: its parts that are no function word
 }
 
 // The kinds of word, by their tags.
@@ -99,8 +100,10 @@ func newSentence(text string, reading link.Reading) sentence {
 		at, s.words = span.End, append(s.words, word{Span: tagged(span)})
 	}
 	gap(len(s.text))
-	s.joinListed("inexpressible", "inexpressible", func(stretch sentence) bool { return len(stretch.words) > 1 || !stretch.has(names...) }) // unless a skill names it
-	s.joinListed("idle", "unknown", func(stretch sentence) bool { return stretch.has("unknown") && !stretch.has(contents...) })
+	unnamed := func(stretch sentence) bool { return len(stretch.words) > 1 || !stretch.has(names...) } // by any skill
+	s.joinListed("beyond", unnamed, "inexpressible", "beyond")
+	s.joinListed("refused", unnamed, "inexpressible", "refused")
+	s.joinListed("idle", func(stretch sentence) bool { return stretch.has("unknown") && !stretch.has(contents...) }, "unknown")
 	s.markQuestions()
 	s.joinUnknown()
 	for i, w := range s.words {
@@ -145,22 +148,22 @@ func tagged(s link.Span) link.Span {
 }
 
 // join makes one word of those from i to j.
-func (s *sentence) join(i, j int, tag string) {
+func (s *sentence) join(i, j int, tags ...string) {
 	start, end := s.words[i].Start, s.words[j].End
-	joined := word{Span: link.Span{Text: s.text[start:end], Start: start, End: end, Tags: []string{tag}}}
+	joined := word{Span: link.Span{Text: s.text[start:end], Start: start, End: end, Tags: tags}}
 	for _, w := range s.words[i : j+1] {
 		joined.strange += w.strange
 	}
 	s.words = slices.Replace(s.words, i, j+1, joined)
 }
 
-// joinListed makes one word, with the tag, of each stretch that is in a list of words.yaml and whose words pass a test.
-func (s *sentence) joinListed(list, tag string, test func(stretch sentence) bool) {
+// joinListed makes one word, with the tags, of each stretch that is in a list of words.yaml and whose words pass a test.
+func (s *sentence) joinListed(list string, test func(stretch sentence) bool, tags ...string) {
 	for _, found := range patterns()[list].FindAllStringIndex(s.text, -1) {
 		i := slices.IndexFunc(s.words, func(w word) bool { return w.End > found[0] })
 		j := slices.IndexFunc(s.words, func(w word) bool { return w.End >= found[1] })
 		if test(sentence{words: s.words[i : j+1]}) {
-			s.join(i, j, tag)
+			s.join(i, j, tags...)
 		}
 	}
 }

@@ -1,12 +1,16 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/shopspring/decimal"
+
+	"wenshu/internal/figure"
 	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/period"
@@ -19,79 +23,128 @@ const (
 	maxChoices = 5
 )
 
-// clarification returns the model's question and choices, as far as they are fit to show.
-func (q *question) clarification(text string, choices []string) Outcome {
-	o := Outcome{Clarify: q.speech(text)}
-	if o.Clarify == "" {
-		return q.askBack()
+type clarifyCall struct {
+	Question string
+	Choices  []string
+}
+
+// clarify shows the model's question and choices, as far as they are fit to show.
+func (s *state) clarify(_ context.Context, c *clarifyCall) ([]objection, error) {
+	known := s.known(append(c.Choices, c.Question)...)
+	if objections, _ := s.insist(unverified(c.Question, known)); objections != nil {
+		return objections, nil
 	}
-	for _, choice := range choices {
-		if choice = q.fit(choice, maxChoice); choice != "" && len(o.Choices) < maxChoices && !slices.Contains(o.Choices, choice) {
-			o.Choices = append(o.Choices, choice)
+	own := s.askBack()
+	s.outcome.Clarify = s.speech(c.Question, maxSpeech, known)
+	for _, choice := range c.Choices {
+		if choice = s.fit(choice, maxChoice, known); choice != "" && len(s.outcome.Choices) < maxChoices && !slices.Contains(s.outcome.Choices, choice) {
+			s.outcome.Choices = append(s.outcome.Choices, choice)
 		}
 	}
-	return o
+	if s.outcome.Clarify == "" {
+		s.outcome = own
+	} else if s.outcome.Choices == nil {
+		s.outcome.Choices = own.Choices
+	}
+	return nil, nil
 }
 
 // askBack is the clarification that code writes.
 func (q *question) askBack() Outcome {
-	if unknown := q.all("binding"); len(unknown) > 0 {
+	if unknown := q.all("binding"); len(unknown) > 0 && q.hasMetrics() {
 		return q.askAbout(unknown[0].Text)
 	}
-	return Outcome{Clarify: q.lang().Pick("Which metric do you want, and for what period?", "请问要看哪个指标、哪个期间？")}
+	return Outcome{Clarify: q.lang().Pick("Which figure do you want, and for what period?", "请问要看哪个指标、哪个期间？"), Choices: q.Linker.Suggest(q.Question, q.Reading, q.Now)}
 }
 
 func (q *question) askAbout(word string) Outcome {
-	return Outcome{Clarify: lang.Textf("What do you mean by %q? No metric, dimension or value has that name.",
+	return Outcome{Choices: q.kinds(word), Clarify: lang.Textf("What do you mean by %q? No metric, dimension or value has that name.",
 		"“%s”指的是什么？现有的指标、维度和取值里没有这个说法。", printable(word)).In(q.lang())}
 }
 
-// refusal returns the model's reason if it is fit to show, and else one that code writes.
-func (q *question) refusal(reason string) Outcome {
-	if reason = q.speech(reason); reason == "" {
-		reason = q.lang().Pick("The metrics defined here cannot answer this question.", "现有的指标回答不了这个问题。")
+// kinds returns replies to a question about an unknown word: the known kinds of the thing that it narrows, or else nearby questions.
+func (q *question) kinds(text string) []string {
+	noun := q.at(slices.IndexFunc(q.words, func(w word) bool { return w.Text == text }) + 1)
+	for _, d := range q.Model.Dimensions {
+		values := q.Linker.Values(d)
+		if noun.is("entity") && q.Model.Home(d.Exprs[0]) == noun.Dimensions[0].Entity && d.Entity == nil && len(values) > 1 && len(values) <= maxChoices {
+			return values
+		}
 	}
-	return Outcome{Decline: reason}
+	return q.Linker.Suggest(q.Question, q.Reading, q.Now)
+}
+
+// decline shows the model's reason if it is fit to show, and else one that code writes.
+func (s *state) decline(_ context.Context, c *struct{ Reason string }) ([]objection, error) {
+	known := s.known(c.Reason)
+	if objections, _ := s.insist(unverified(c.Reason, known)); objections != nil {
+		return objections, nil
+	}
+	if s.outcome.Decline = s.speech(c.Reason, maxSpeech, known); s.outcome.Decline == "" {
+		s.outcome.Decline = s.lang().Pick("The data here cannot answer this question.", "现有的数据回答不了这个问题。")
+	}
+	return nil, nil
+}
+
+// refusal objects to any query for a word that asks for a cause, a forecast or a write.
+func refusal(w word) objection {
+	return objection{Kind: "refused", Word: w.Text, note: lang.Textf(
+		"wenshu only reads and computes from recorded data, and %q asks for something else.", "问数只查询和计算已有的数据，“%s”超出了这个范围。", printable(w.Text))}
+}
+
+// known returns the numbers that a model may repeat: those of the question and its dates, and of the names and periods in some texts.
+func (q *question) known(texts ...string) figure.Known {
+	known := figure.Known{Texts: append(q.dates(), q.Question, q.today())}
+	for _, e := range q.History {
+		known.Texts = append(known.Texts, e.Question)
+	}
+	for _, text := range texts {
+		for _, w := range q.read(clip(text, maxExplanation)).all(contents...) {
+			if w.Number == "" { // a bare 2048 may be no year
+				known.Names = append(known.Names, w.Text)
+			}
+		}
+	}
+	return known
+}
+
+// unverified asks, once, for a text to be written again without the figures that nothing supports.
+func unverified(text string, known figure.Known) []objection {
+	if numbers := figure.Unverified(text, known); numbers != nil {
+		return []objection{{Kind: "figure", Detail: clip(strings.Join(numbers, ", "), maxHint), soft: true}}
+	}
+	return nil
 }
 
 // speech is like fit, but also refuses the wrong language and an echo of the question.
-func (q *question) speech(text string) string {
+func (q *question) speech(text string, limit int, known figure.Known) string {
 	if lang.Of(text) != q.lang() || link.Normalize(text) == q.text {
 		return ""
 	}
-	return q.fit(text, maxSpeech)
+	return q.fit(text, limit, known)
 }
 
-// fit returns a model's text on one line, or "" if it is too long or holds a link or a figure.
-func (q *question) fit(text string, limit int) string {
+// fit returns a model's text on one line, or "" if it is too long, or holds a link or an unverified figure.
+func (q *question) fit(text string, limit int, known figure.Known) string {
 	if utf8.RuneCountInString(text) > limit {
 		return ""
 	}
-	if text = printable(text); strings.Contains(link.Normalize(text), "://") || q.hasFigure(link.Normalize(text)) {
+	if text = printable(text); strings.Contains(link.Normalize(text), "://") || figure.Unverified(text, known) != nil {
 		return ""
 	}
 	return text
 }
 
-// hasFigure reports whether text holds a number that is not the question's own, nor part of a name or a period.
-func (q *question) hasFigure(text string) bool {
-	s := newSentence(text, q.Linker.Read(text, q.Now, nil))
-	text = s.without(slices.DeleteFunc(s.all(contents...), func(w word) bool { return w.Number != "" })) // a bare 2048 may be no year
+// numbersIn returns the numbers that a normalised text holds, in digits or in words.
+func numbersIn(text string) (numbers []decimal.Decimal) {
 	for i := 0; i < len(text); {
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if _, length := period.Number(text[i:]); length > 0 && find(text, text[i:i+length], i) == i {
-			size = length
-		} else if !unicode.IsNumber(r) {
-			i += size
-			continue
-		}
-		said := text[i : i+size]
-		if !isArticle(said) && !slices.ContainsFunc(q.words, func(w word) bool { return w.Text == said || w.is("unknown") && strings.Contains(w.Text, said) }) {
-			return true
+		_, size := utf8.DecodeRuneInString(text[i:])
+		if n, length := period.Number(text[i:]); length > 0 {
+			numbers, size = append(numbers, n), length
 		}
 		i += size
 	}
-	return false
+	return numbers
 }
 
 func isArticle(number string) bool { return number == "一" || number == "one" }

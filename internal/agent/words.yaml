@@ -1,15 +1,24 @@
 # What the agent knows of words that the linker does not. No business word belongs here.
 
-# Words that ask for what no metric query computes.
-inexpressible: >-
-  中位 分位 众数 方差 标准差 相关性 从来 从未 从没 从不 为什么 为啥 为何 预测 预计 预估 连续 单笔 人均 删除 删掉 修改 更新 清空 清零 导入
-  median percentile variance deviation correlation never why forecast predict projected consecutive delete update insert erase
+# Words that ask for what no metric query computes, though SQL can.
+beyond: 中位 分位 众数 方差 标准差 相关性 从来 从未 从没 从不 连续 单笔 人均 median percentile variance deviation correlation never consecutive
+
+# Words that ask for what no query gives: a cause, a forecast, a write.
+refused: >-
+  为什么 为啥 为何 预测 预计 预估 删除 删掉 修改 更新 清空 清零 导入
+  why forecast predict projected delete update insert erase
+
+# Words that, beside a period, make it a bound.
+sides: 前 后 来 起 至 早于 晚于 before after since until till prior later earlier from by
 
 # Parts of words that negate, compare, rank, divide, narrow, join conditions or speak of a loss, wherever they stand.
 logic: >-
   不 没 无 非 未 除 仅 只 既 但 或 最 首 末 第 均 摊 每 率 比 倍 半 累 超 高 低 前 后 同 撇 扣 亏 损 丢 失 赔 欠 缺 省 废 撤 拒
   no non none nor neither without only both but or either except unless after before since until between
   lose lost miss missed fail failed owe owed lack lacked save saved my mine first second third last new old half twice times ratio rate net gross large small high low
+
+# Parts of words that may make SQL test for all but a value.
+negative: 不 没 无 非 未 除 仅 只 其他 其余 no non none never neither nor without only other others else
 
 # Parts of words for a change, which matter unless the question compares anyway.
 change: 增 减 涨 跌 降 升

@@ -38,7 +38,7 @@ type Route string
 const (
 	Direct Route = "direct" // the direct reader
 	Metric Route = "metric" // a model, as a metric query
-	SQL    Route = "sql"    // a person
+	SQL    Route = "sql"    // a model or a person, as SQL
 )
 
 // Answer is the reply to a question, as every interface gives it. docs/cli.md describes its JSON.
@@ -59,6 +59,7 @@ type Answer struct {
 	Conditions   []narrate.Condition  `json:"conditions,omitempty"`
 	Freshness    string               `json:"freshness,omitempty"`
 	Scoped       bool                 `json:"scoped,omitempty"` // a row rule limited what was read
+	Reused       bool                 `json:"reused,omitempty"` // the query is one that a model wrote for this question before
 	CachedAt     time.Time            `json:"cached_at,omitzero"`
 	Notes        []string             `json:"notes"`
 	Findings     []Finding            `json:"findings,omitempty"` // the notes on a statement, for programs

@@ -35,6 +35,7 @@ type App struct {
 	door    *query.Door
 	store   *store.Store
 	unsaved error // why the store is in memory, though it should not be
+	reuse   bool  // the queries of earlier answers
 	log     *slog.Logger
 
 	models   models
@@ -47,7 +48,7 @@ type App struct {
 // Options are the choices that a project's files do not make.
 type Options struct {
 	Ephemeral bool         // keep state in memory, not in .wenshu/
-	Cache     bool         // reuse recent results. Leave it off to measure speed or accuracy
+	Cache     bool         // reuse recent results and the queries of earlier answers. Leave it off to measure speed or accuracy
 	Log       *slog.Logger // gets the causes of failures; nil discards them
 
 	// WrapChat, if set, stands between questions and the model, which need not be configured. Its replies are counted and traced.
@@ -57,7 +58,7 @@ type Options struct {
 // Open opens a project. It connects to nothing yet. If the state cannot be
 // opened, questions are still answered, with a note that they are not saved.
 func Open(ctx context.Context, p *project.Project, options Options) (*App, error) {
-	a := &App{project: p, sources: map[string]*source.DB{}, log: options.Log, wrapChat: options.WrapChat, views: map[string]*viewSlot{}}
+	a := &App{project: p, sources: map[string]*source.DB{}, reuse: options.Cache, log: options.Log, wrapChat: options.WrapChat, views: map[string]*viewSlot{}}
 	if a.log == nil {
 		a.log = slog.New(slog.DiscardHandler)
 	}

@@ -27,7 +27,7 @@ const (
 )
 
 // historyTurns is how many earlier turns a model may be shown.
-const historyTurns = 4
+const historyTurns = 12
 
 // Stage is a step that a question is waiting on.
 type Stage string
@@ -46,6 +46,7 @@ type Request struct {
 	Conversation string      // empty starts a new one
 	Now          time.Time   // zero means the clock
 	Lang         lang.Lang   // of the answer, if neither the question nor the one before it has letters
+	Fresh        bool        // ask the model, even if this question has been answered before
 	Progress     func(Stage) // may be nil
 }
 
@@ -62,7 +63,9 @@ type turn struct {
 // memory is what a turn leaves for the next. It is stored as JSON.
 type memory struct {
 	link.Turn
-	Reply string `json:"reply,omitempty"` // a question asked back
+	Reply  string        `json:"reply,omitempty"` // a question asked back
+	SQL    string        `json:"sql,omitempty"`   // as a model wrote it
+	Recipe *agent.Recipe `json:"recipe,omitempty"`
 }
 
 // Ask answers a question. Every outcome, failure included, is an Answer.
@@ -143,7 +146,7 @@ func (t *turn) begin(ctx context.Context) (id int64, err error) {
 		t.answer.Lang = t.answer.Lang.Unless(e.Question).Unless(t.Question)
 		var m memory
 		_ = json.Unmarshal(e.Memory, &m) // an interrupted turn has none
-		t.history = append(t.history, agent.Exchange{Question: e.Question, Reply: m.Reply, Query: m.Query, Focus: m.Focus})
+		t.history = append(t.history, agent.Exchange{Question: e.Question, Reply: m.Reply, Query: m.Query, Focus: m.Focus, SQL: m.SQL})
 	}
 	return t.store.Begin(ctx, store.Turn{Owner: t.User.Name, Conversation: t.answer.Conversation, TraceID: t.answer.TraceID, AskedAt: t.Now, Question: t.Question})
 }
@@ -151,6 +154,11 @@ func (t *turn) begin(ctx context.Context) (id int64, err error) {
 func (t *turn) finish(ctx context.Context, id int64, steps *trace.Recorder) error {
 	if t.answer.Status == Clarify {
 		t.memory.Reply = t.answer.Text
+	}
+	if t.memory.Recipe != nil && t.answer.Status == Answered {
+		if err := t.store.Remember(ctx, id, t.recallKey()); err != nil {
+			return err
+		}
 	}
 	return t.save(ctx, id, t.answer, t.memory, steps)
 }

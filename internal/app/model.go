@@ -1,11 +1,19 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"wenshu/internal/agent"
+	"wenshu/internal/disclose"
+	"wenshu/internal/fault"
 	"wenshu/internal/link"
+	"wenshu/internal/narrate"
+	"wenshu/internal/query"
+	"wenshu/internal/sql/check"
+	"wenshu/internal/sql/parse"
+	"wenshu/internal/table"
 )
 
 func (t *turn) needModel(v *view, reading link.Reading) {
@@ -28,27 +36,92 @@ func (t *turn) needModel(v *view, reading link.Reading) {
 		"请换个问法，或配置模型（LLM_BASE_URL、LLM_API_KEY、LLM_DEFAULT_MODEL）来回答这类问题。")
 }
 
+// askModel has the agent answer the question.
 func (t *turn) askModel(ctx context.Context, v *view, reading link.Reading) error {
 	t.Progress(Thinking)
-	outcome, err := agent.Run(ctx, agent.Request{
-		Question: t.Question, Now: t.Now, Reading: reading, History: t.history,
-		Model: v.model, Calendar: t.project.Calendar, Linker: v.linker, Chat: t.chat,
-	})
+	var ran *query.Result // by the last statement
+	request := agent.Request{
+		Question: t.Question, Now: t.Now, Reading: reading, History: t.history, Recalled: t.recall(ctx),
+		Model: v.model, Calendar: t.project.Calendar, Linker: v.linker, Settings: t.project.Agent, Chat: t.chat,
+		Library: func(ctx context.Context) (*disclose.Library, error) { return t.library(ctx, v) },
+		Prepare: func(ctx context.Context, source, sql string) (*agent.Statement, error) {
+			return t.prepare(ctx, source, sql, func(r *query.Result) { ran = r })
+		},
+	}
 	a := t.answer
-	a.Route = Metric
+	if a.Route = Metric; len(v.model.Metrics) == 0 {
+		a.Route = SQL
+	}
+	outcome, err := agent.Run(ctx, request)
+	if err != nil {
+		return err
+	}
 	for _, note := range outcome.Notes {
 		a.Notes = append(a.Notes, note.In(a.Lang))
 	}
+	a.Reused, t.memory.Recipe = outcome.Reused, outcome.Recipe
 	switch {
-	case err != nil:
-		return err
 	case outcome.Plan != nil:
 		a.Query, t.memory.Query = &outcome.Plan.Query, &outcome.Plan.Query
 		return t.execute(ctx, v, outcome.Plan)
+	case outcome.SQL != "":
+		a.Route, a.SQL, t.memory.SQL = SQL, ran.SQL, outcome.SQL
+		a.describe(ran.Table)
+		a.noteScope(ran.Scope)
+		a.noteCached(ran.CachedAt, t.project.Calendar.Zone())
 	case outcome.Clarify != "":
 		a.Status, a.Text, a.Suggestions = Clarify, outcome.Clarify, outcome.Choices
 	default:
 		a.Status, a.Text = Declined, outcome.Decline
 	}
 	return nil
+}
+
+// prepare binds a model's SQL on the preferred source or, if that lacks a table, on the first that has them all.
+func (t *turn) prepare(ctx context.Context, preferred, sql string, keep func(*query.Result)) (*agent.Statement, error) {
+	tree, err := parse.Query(sql)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{door: t.door, user: t.User, source: cmp.Or(preferred, t.project.Sources[0].Name), now: t.Now, free: true}
+	uses, err := t.door.Uses(ctx, r.request(tree, 0))
+	for _, s := range t.project.Sources {
+		if other := *r; fault.Is(err, fault.UnknownTable) && s.Name != r.source {
+			other.source = s.Name
+			if found, failed := t.door.Uses(ctx, other.request(tree, 0)); !fault.Is(failed, fault.UnknownTable, fault.Denied) {
+				r, uses, err = &other, found, failed
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	settle := func() { t.waited, r.waited = t.waited+r.waited, 0 }
+	return &agent.Statement{
+		Uses: uses,
+		Review: func(ctx context.Context) ([]check.Finding, error) {
+			defer settle()
+			return r.review(ctx, tree)
+		},
+		Run: func(ctx context.Context) (*table.Table, error) {
+			defer settle()
+			t.Progress(Querying)
+			defer t.Progress(Thinking)
+			result, err := r.rows(ctx, tree, 0)
+			if err != nil {
+				return nil, err
+			}
+			keep(result)
+			return result.Table, nil
+		},
+	}, nil
+}
+
+// describe fills the answer from the rows of a model's SQL.
+func (a *Answer) describe(t *table.Table) {
+	listed := narrate.Listing(t, a.Lang)
+	a.Status, a.Text, a.Table, a.Rows, a.Truncated, a.Chart = Answered, listed.Text, t, t.JSONRows(), t.Truncated, &listed.Chart
+	for i, c := range t.Columns {
+		a.Columns = append(a.Columns, Column{c, listed.Roles[i], listed.Formats[i]})
+	}
 }

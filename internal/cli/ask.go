@@ -21,6 +21,7 @@ type asker struct {
 	*cli
 	identity     identity
 	json, sql    bool
+	fresh        bool
 	now          time.Time
 	conversation string
 }
@@ -35,6 +36,7 @@ func (a *asker) command(use, short string, open func(context.Context) (*app.App,
 	}
 	a.answerFlags(command)
 	command.Flags().StringVar(&a.conversation, "conversation", "", "continue the conversation `ID`, or start it")
+	command.Flags().BoolVar(&a.fresh, "fresh", false, "ask the model again, even if it has answered this question before")
 	return command
 }
 
@@ -99,7 +101,7 @@ var stages = map[app.Stage]lang.Text{
 
 func (a *asker) request(question string) app.Request {
 	return app.Request{
-		User: a.identity.user(), Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang,
+		User: a.identity.user(), Question: question, Conversation: a.conversation, Now: a.now, Lang: a.lang, Fresh: a.fresh,
 		Progress: func(stage app.Stage) { a.status(stages[stage].In(a.lang.Unless(question))) },
 	}
 }

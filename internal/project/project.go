@@ -28,6 +28,7 @@ type Config struct {
 	Calendar period.Config           `yaml:"calendar" json:"calendar,omitzero" jsonschema:"The company's conventions about time."`
 
 	ModelsConfig `yaml:",inline"`
+	Agent        AgentConfig `yaml:"agent" json:"agent,omitzero" jsonschema:"The limits of a question that a model answers."`
 
 	Roles map[string]RoleConfig `yaml:"roles" json:"roles,omitempty" jsonschema:"What each role may read. The role admin is built in."`
 	Masks map[string]string     `yaml:"masks" json:"masks,omitempty" jsonschema:"For table.column, the expression that everyone reads in its place, admin included."`
@@ -56,6 +57,7 @@ type Project struct {
 	Dir      string
 	Sources  []Source
 	Models   Models
+	Agent    Agent
 	Calendar *period.Calendar
 	Skills   *skill.Model
 	Policy   *policy.Policy
@@ -84,7 +86,7 @@ func Load(dir string, env Env) (*Project, fault.Problems) {
 	}
 	p := &Project{
 		Dir: dir, Sources: r.sources(config, root), Models: r.models(dir, config, root),
-		Calendar: r.calendar(config.Calendar, root.Get("calendar")),
+		Agent: r.agent(config.Agent, root.Get("agent")), Calendar: r.calendar(config.Calendar, root.Get("calendar")),
 	}
 	var names []string
 	for _, s := range p.Sources {

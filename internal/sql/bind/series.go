@@ -14,7 +14,8 @@ const maxSeries = 10_000
 // series binds generate_series as a query that every engine can run: the
 // start, plus a step for each number that some tables of digits spell.
 func (b *binder) series(s *ast.Series) *Relation {
-	start, step, rows := b.steps(s)
+	bounds, step, rows := b.steps(s)
+	start := &ast.Literal{Type: bounds[0].Type, Value: bounds[0].Value}
 	digit := func(n int) *ast.Select { return &ast.Select{Items: []ast.Item{{Expr: ast.Int(n), Alias: "n"}}} }
 	digits := digit(0)
 	for n := 1; n < 10; n++ {
@@ -31,12 +32,14 @@ func (b *binder) series(s *ast.Series) *Relation {
 	}
 	query.Items = []ast.Item{{Expr: ast.Fn("+", start, ast.Fn("*", number, step)), Alias: s.Column}}
 	query.Where = ast.Fn("<", number, ast.Int(rows))
-	return b.derived(&ast.Derived{Query: query, Alias: s.Alias})
+	r := b.derived(&ast.Derived{Query: query, Alias: s.Alias})
+	r.Series = bounds
+	return r
 }
 
-// steps returns the start and the step of a series as constants, and how many of its values do not pass its end.
-func (b *binder) steps(s *ast.Series) (start, step ast.Expr, rows int) {
-	bounds := []*Expr{b.expr(s.Start), b.expr(s.End)}
+// steps returns the bounds and the step of a series as constants, and how many of its values do not pass its end.
+func (b *binder) steps(s *ast.Series) (bounds []*Expr, step ast.Expr, rows int) {
+	bounds = []*Expr{b.expr(s.Start), b.expr(s.End)}
 	if common(bounds) == table.Text {
 		bounds = []*Expr{wantTime(bounds[0], "generate_series"), wantTime(bounds[1], "generate_series")}
 	}
@@ -66,5 +69,5 @@ func (b *binder) steps(s *ast.Series) (start, step ast.Expr, rows int) {
 			fail(fault.TooBig, "generate_series gives at most %d rows; shorten the range or lengthen the step", "generate_series 最多生成 %d 行；请缩小范围或加大步长", maxSeries)
 		}
 	}
-	return &ast.Literal{Type: first.Type, Value: first.Value}, step, rows
+	return bounds, step, rows
 }

@@ -63,6 +63,8 @@ type Relation struct {
 	Query *Query
 	Scan  *Scan // read in place of Table, if a policy restricts that
 
+	Series []*Expr // the bounds, if Query stands for generate_series
+
 	Name    string // what the author calls it; may be empty
 	Columns []catalog.Column
 	scope   *scope

@@ -14,6 +14,7 @@ import (
 type Uses struct {
 	Tables    []string
 	Columns   []Column
+	Outputs   []string // the names of its result's columns
 	Tests     []Test
 	Constants []Constant // those that no test compares with, limits included
 	Excludes  bool       // it has some way of leaving rows out: NOT, <>, <, IS NULL, EXCEPT, = 0
@@ -44,6 +45,9 @@ type Test struct {
 // UsesOf returns what s reads and tests.
 func UsesOf(s *bind.Statement) Uses {
 	u := &Uses{Dictates: dictates(s.Query)}
+	for _, c := range s.Columns {
+		u.Outputs = append(u.Outputs, c.Name)
+	}
 	u.query(s.Query)
 	return *u
 }
@@ -65,9 +69,13 @@ func (u *Uses) query(q *bind.Query) {
 	}
 	b := blockOf(q)
 	for _, r := range b.relations {
-		if r.Table != nil {
+		switch {
+		case r.Table != nil:
 			u.Tables = add(u.Tables, strings.ToLower(r.Table.Name))
-		} else if r.Query != nil {
+		case r.Series != nil:
+			u.expr(r.Series[0], false)
+			u.expr(r.Series[1], false)
+		case r.Query != nil:
 			u.query(r.Query)
 		}
 	}
@@ -96,6 +104,8 @@ func (u *Uses) expr(e *bind.Expr, negated bool) {
 		u.Constants = add(u.Constants, Constant{e.Type, e.Value})
 	case e.Op == bind.OpColumn && e.Relation.Table != nil:
 		u.Columns = add(u.Columns, sources(e)...)
+	case e.Op == "to decimal": // the rest is its size
+		operands = operands[:1]
 	case e.Query != nil:
 		u.query(e.Query)
 	}
@@ -183,7 +193,7 @@ func dictates(q *bind.Query) bool {
 // readsData reports whether e depends on any row.
 func readsData(e *bind.Expr) (reads bool) {
 	e.Walk(func(e *bind.Expr) {
-		reads = reads || e.Op == bind.OpColumn || e.Op == "count" || e.Op == "sum" || e.Over != nil || e.Query != nil
+		reads = reads || e.Op != bind.OpLiteral && len(e.Args) == 0 || e.Op == "count" || e.Op == "sum" || e.Over != nil
 	})
 	return reads
 }

@@ -1,0 +1,242 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"wenshu/internal/disclose"
+	"wenshu/internal/lang"
+	"wenshu/internal/link"
+	"wenshu/internal/metric"
+	"wenshu/internal/skill"
+	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/check"
+)
+
+// missing returns what the question or the skills ask for, and the SQL lacks.
+func (a *audit) missing() (objections []objection) {
+	for i, w := range a.words {
+		if kind, excusable := a.lacks(i); kind != "" && !(excusable && a.glossed(w.Start, w.End)) {
+			objections = append(objections, a.objectTo(kind, w))
+		}
+	}
+	for _, w := range a.meant.all("value") {
+		if a.governed && !w.is("metric", "dimension", "term") && !slices.ContainsFunc(w.Values, a.hasValue) {
+			objections = append(objections, objection{Kind: "value", Word: w.Text})
+		}
+	}
+	return slices.Concat(objections, a.missingMatches(), a.missingDefaults(), a.missingFilters(), a.forgotten())
+}
+
+// lacks returns the kind of objection if the SQL has no trace of word i, and whether a gloss may explain that away.
+func (a *audit) lacks(i int) (kind string, excusable bool) {
+	w := a.words[i]
+	quantity := w.is("number") && !w.is("period") && !isArticle(w.Text) &&
+		(unicode.IsDigit(rune(w.Text[0])) || slices.ContainsFunc([]int{i - 1, i + 1, i + 2}, func(j int) bool { return a.at(j).is(bounds...) || a.at(j).is(ranks...) }))
+	switch {
+	case w.is("refused") && !a.inSchema(w), w.is("instead") && a.History == nil && a.governed:
+		return "refused", !a.governed
+	case w.is("period") && !a.hasPeriod(i) && !a.isAside(a.sentence, i):
+		return "dates", !a.governed || len(a.all("period")) > 1
+	case w.is("value") && !w.is("metric", "dimension", "term") && !slices.ContainsFunc(w.Values, a.hasValue):
+		return "value", w.slight()
+	case w.is("term") && !slices.ContainsFunc(w.Terms, a.hasTerm), w.is("metric") && !w.is("dimension", "value") && !slices.ContainsFunc(w.Metrics, a.hasMetric):
+		return "definition", w.is("metric") && w.Implied != nil // it is also a noun or a verb
+	case w.is(negations...) && !a.uses.Excludes && !a.listsOthers():
+		return "exclusion", !a.governed || !a.has("value", "term")
+	case quantity && !slices.ContainsFunc(a.constants(), func(value string) bool { return near(number(value), number(w.Number)) }):
+		return "number", true
+	case a.governed && a.isUndefined(i):
+		return "undefined", true
+	}
+	return "", false
+}
+
+func (a *audit) objectTo(kind string, w word) objection {
+	switch kind {
+	case "dates":
+		return objection{Kind: kind, Word: w.Text, Detail: limits(w.Period.Range)}
+	case "refused":
+		return refusal(w)
+	}
+	return objection{Kind: kind, Word: w.Text}
+}
+
+// isUndefined reports whether word i is unknown and stands where a business word would: it narrows a noun, or is all that is asked for.
+func (a *audit) isUndefined(i int) bool {
+	w := a.words[i]
+	narrows := a.at(i+1).is("dimension", "metric") || !a.has("metric", "verb", "dimension")
+	return w.is("binding") && narrows && !a.isLogic(w.Text) && !a.inSchema(w) &&
+		!slices.ContainsFunc(a.constants(), func(value string) bool { return strings.Contains(link.Normalize(value), w.Text) })
+}
+
+// inSchema reports whether the names or comments of the tables have the word.
+func (a *audit) inSchema(w word) bool {
+	return !w.slight() && strings.Contains(strings.ToLower(a.excerpt.Stable+a.excerpt.Specific), w.Text)
+}
+
+func (a *audit) hasMetric(m *skill.Metric) bool {
+	return !m.Any(func(leaf *skill.Metric) bool {
+		return physical(leaf.Table) != "" && !a.reads(leaf.Table) || !a.follows(leaf.Expr)
+	})
+}
+
+func (a *audit) hasTerm(t *skill.Term) bool {
+	if t.Metric != nil {
+		return a.hasMetric(t.Metric)
+	}
+	return a.follows(t.Expr)
+}
+
+// hasValue reports whether some test tells a value from the others of its dimension, the right way round.
+func (a *audit) hasValue(v link.Value) bool {
+	tests, plain := a.testsOn(v.Dimension)
+	if !plain {
+		return slices.ContainsFunc(v.Dimension.Exprs, func(e ast.Expr) bool { return a.follows(e) })
+	}
+	members := v.Dimension.Stored(v.Value)
+	inName := slices.ContainsFunc(a.constants(), func(value string) bool { return value != v.Value && strings.Contains(value, v.Value) }) // a city in a store's name
+	return inName || slices.ContainsFunc(tests, func(t check.Test) bool {
+		chosen := a.chosen(t, v.Dimension)
+		return subset(members, chosen) || !overlap(members, chosen) && (a.has(negations...) || patterns()["negative"].MatchString(a.text))
+	})
+}
+
+// listsOthers reports whether the SQL leaves a value out by listing the rest.
+func (a *audit) listsOthers() bool {
+	return slices.ContainsFunc(a.all("value"), func(w word) bool {
+		tests, _ := a.testsOn(w.Values[0].Dimension)
+		members := w.Values[0].Dimension.Stored(w.Values[0].Value)
+		return slices.ContainsFunc(tests, func(t check.Test) bool { return !overlap(members, a.chosen(t, w.Values[0].Dimension)) })
+	})
+}
+
+// missingMatches returns the stored values that the question spells out, though no skill names them, and that the SQL lacks.
+func (a *audit) missingMatches() (objections []objection) {
+	for _, v := range a.excerpt.Values {
+		said := link.Normalize(v.Said)
+		at := find(a.text, said, 0)
+		known := slices.ContainsFunc(a.all(contents...), func(w word) bool { return w.Start < at+len(said) && at < w.End })
+		used := slices.ContainsFunc(a.constants(), func(value string) bool {
+			value = link.Normalize(strings.Trim(value, "%"))
+			return value != "" && (strings.Contains(value, said) || strings.Contains(said, value)) ||
+				slices.ContainsFunc(a.excerpt.Values, func(other disclose.Value) bool { return other.Said == v.Said && link.Normalize(other.Stored) == value })
+		})
+		o := objection{Kind: "match", Word: v.Said, Detail: v.Table + "." + v.Column}
+		if at >= 0 && !known && !used && !a.glossed(at, at+len(said)) && !slices.ContainsFunc(objections, func(other objection) bool { return other.Word == o.Word }) {
+			objections = append(objections, o)
+		}
+	}
+	return objections
+}
+
+// missingDefaults returns the default filters that the SQL does not apply to a table that it reads. If the
+// question names no metric of that table, they may not be meant.
+func (a *audit) missingDefaults() (objections []objection) {
+	for _, m := range a.Model.Metrics {
+		for _, own := range m.Defaults {
+			d := own.Dimension
+			home := a.Model.Home(a.Model.Pick(m.Table, d.Exprs))
+			if !a.reads(home) || a.names(d) || a.applies(own) || slices.ContainsFunc(objections, func(o objection) bool { return o.Word == a.label(d.Name) }) {
+				continue
+			}
+			_, plain := a.testsOn(d)
+			wanted, unwanted := a.wants(d, home)
+			if wanted || !unwanted && plain && a.reads(m.Table) && !a.looksUp(m.Table) {
+				objections = append(objections, objection{
+					Kind: "default", Word: a.label(d.Name), Detail: strings.Join(own.Values, ", "), soft: !wanted,
+					note: lang.Textf("Unlike the metrics, this is not limited to %s: %s.", "与指标的默认口径不同，这里没有限定%s为%s。", d.Label, strings.Join(own.Values, ", ")),
+				})
+			}
+		}
+	}
+	return objections
+}
+
+// names reports whether the question speaks of a dimension or of a value of it, which replaces a default.
+func (a *audit) names(d *skill.Dimension) bool {
+	return slices.ContainsFunc(slices.Concat(a.words, a.meant.words), func(w word) bool {
+		return slices.Contains(w.Dimensions, d) || slices.ContainsFunc(w.Values, func(v link.Value) bool { return v.Dimension == d })
+	})
+}
+
+func (a *audit) applies(own skill.Default) bool {
+	tests, plain := a.testsOn(own.Dimension)
+	want := own.Dimension.Stored(own.Values...)
+	return !plain && overlap(a.columns(own.Dimension.Exprs...), a.uses.Columns) || a.columns(own.Dimension.Exprs...) == nil ||
+		slices.ContainsFunc(tests, func(t check.Test) bool {
+			chosen := a.chosen(t, own.Dimension)
+			return subset(want, chosen) && subset(chosen, want)
+		})
+}
+
+// wants reports whether some word means only metrics of a table that have a default on d, and whether some word names one that has none.
+func (a *audit) wants(d *skill.Dimension, home *skill.Table) (wanted, unwanted bool) {
+	defaulted := func(m *skill.Metric) bool {
+		return m.Any(func(leaf *skill.Metric) bool { return leaf.DefaultOn(d) != nil })
+	}
+	elsewhere := func(m *skill.Metric) bool {
+		return !m.Any(func(leaf *skill.Metric) bool { _, reaches := leaf.Table.Path(home); return reaches })
+	}
+	for _, w := range slices.Concat(a.words, a.meant.words) {
+		senses := w.Metrics
+		if senses == nil {
+			senses = w.Implied
+		}
+		if senses = slices.DeleteFunc(slices.Clone(senses), elsewhere); len(senses) > 0 {
+			all := !slices.ContainsFunc(senses, func(m *skill.Metric) bool { return !defaulted(m) })
+			wanted, unwanted = wanted || all && (w.Metrics != nil || w.is("verb")), unwanted || !slices.ContainsFunc(senses, defaulted)
+		}
+	}
+	return wanted, unwanted
+}
+
+// looksUp reports whether the SQL reads a table that joins t, so that t may only describe that one's rows.
+func (a *audit) looksUp(t *skill.Table) bool {
+	return slices.ContainsFunc(a.Model.Tables, func(from *skill.Table) bool {
+		return a.reads(from) && slices.ContainsFunc(from.Joins, func(j *skill.Join) bool { return j.To == t })
+	})
+}
+
+// missingFilters returns the always-on filters that the SQL lacks, of the tables that it reads or whose filters cascade to those.
+func (a *audit) missingFilters() (objections []objection) {
+	for _, t := range a.Model.Tables {
+		otherRole := slices.ContainsFunc(a.Model.Tables, func(other *skill.Table) bool { return physical(other) == physical(t) && a.follows(other.Filter) })
+		applies := a.reads(t) && !a.looksUp(t) || t.Cascade && (a.reads(t) || a.looksUp(t))
+		if t.Filter != nil && applies && !otherRole {
+			objections = append(objections, objection{Kind: "filter", Word: physical(t)})
+		}
+	}
+	return objections
+}
+
+// forgotten returns the conditions of the last turn that a follow-up drops without a word about them.
+func (a *audit) forgotten() (objections []objection) {
+	if !a.has("ne", "instead", "it") || a.has("any", "all", "whole", "not") || a.glosses != nil {
+		return nil
+	}
+	var kept []check.Column
+	for _, t := range a.before.Tests {
+		if t.Stored {
+			kept = append(kept, t.Columns...)
+		}
+	}
+	if a.last != nil {
+		for _, f := range slices.DeleteFunc(slices.Clone(a.last.Query.Filters), func(f metric.Filter) bool { return a.Model.Dimension(f.Name) == nil }) {
+			if columns := a.columns(a.Model.Dimension(f.Name).Exprs...); !overlap(columns, a.uses.Columns) {
+				kept = append(kept, columns[:min(1, len(columns))]...)
+			}
+		}
+		if a.last.Query.Period != "" && !a.has("period") && a.edges() == nil {
+			objections = append(objections, objection{Kind: "forgotten", Word: "period"})
+		}
+	}
+	for _, c := range kept {
+		if o := (objection{Kind: "forgotten", Word: "condition on " + c.String()}); !slices.Contains(a.uses.Columns, c) && !slices.Contains(objections, o) {
+			o.soft, o.note = a.has("value") || !a.governed, lang.Textf("The last question's condition on %s was not kept.", "上一问对 %s 的条件没有沿用。", c)
+			objections = append(objections, o)
+		}
+	}
+	return objections
+}
