@@ -374,3 +374,22 @@ func TestADimensionMadeOfOthersGoesWithItsParts(t *testing.T) {
 		}
 	}
 }
+
+func TestFirstAndLastTimesOfPermittedRows(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, url string) {
+		p := apptest.Shop(t, url, "INSERT INTO sales VALUES (1, NULL, 1)")
+		p.Edit("wenshu.yaml", "calendar:", "roles: {local: {skills: sales, rows: {stores: region = user.region}}}\ncalendar:")
+		a := p.Open()
+		for sql, want := range map[string]string{
+			"select min(sold_on), max(sold_on) from sales":                                                   "[[2025-02-01 2026-02-28]]",
+			"select max(sold_on) from sales where amount > 50 or amount < 10":                                "[[2026-02-01]]",
+			"select max(sold_on) from sales where amount > 500":                                              "[[<nil>]]",
+			"select (select min(sold_on) from sales where store_id = stores.id) from stores order by 1 desc": "[[2026-02-28] [2025-02-01]]",
+		} {
+			answer := a.Run(t.Context(), app.Statement{User: as("local", "region=华东"), SQL: sql})
+			if sorted := strings.Contains(answer.SQL, "LIMIT 1\n"); told(answer) != want || sorted != strings.HasPrefix(url, "postgres") {
+				t.Errorf("%s\n%s", told(answer), answer.SQL)
+			}
+		}
+	})
+}

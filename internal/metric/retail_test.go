@@ -114,10 +114,12 @@ func BenchmarkRetail(b *testing.B) {
 	}
 	for b.Loop() {
 		for _, p := range pairs {
-			for i, sql := range p.sql {
-				start := time.Now()
-				s.reference(b, sql)
-				p.best[i] = min(p.best[i], time.Since(start))
+			for began := time.Now(); time.Since(began) < 500*time.Millisecond; { // a quick query needs many tries on a busy machine
+				for i, sql := range p.sql {
+					start := time.Now()
+					s.reference(b, sql)
+					p.best[i] = min(p.best[i], time.Since(start))
+				}
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // bits and products are checked to fit in 128. A timestamp is a DateTime64 in UTC that
 // shows the wall clock, which keeps the server's own zone out of every computation.
 func ClickHouse() *Dialect {
-	d := Postgres()
+	d := likePostgres()
 	d.Name = "ClickHouse"
 	d.quote = func(text string) string { return doubleQuotes(doubleBackslashes(text)) }
 	d.recast, d.reshape = clickhouseExpr, clickhouseQuery

@@ -12,7 +12,7 @@ import (
 
 // DuckDB returns the dialect of DuckDB, which descends from PostgreSQL's.
 func DuckDB() *Dialect {
-	d := Postgres()
+	d := likePostgres()
 	d.Name = "DuckDB"
 	d.quote, d.recast = doubleQuotes, withFittingConstant
 	d.nullsFirstInDesc = false

@@ -13,7 +13,7 @@ import (
 // for the smallest value, and a name in double quotes for text.
 func portable(name string) *Dialect {
 	d := &Dialect{Name: name, templates: map[string]template{}, reserved: map[string]bool{}, nameMark: "`", nullsSmallest: true}
-	postgres := Postgres()
+	postgres := likePostgres()
 	for op := range strings.SplitSeq("null,literal:bool,literal:int,literal:decimal,literal:duration,literal:text,rescale,subquery,exists,fence,"+
 		"not,=,<>,<,<=,>,>=,is null,not is null,in,in query,coalesce,nullif,+,-,*,neg,/:float,abs,sqrt,power,replace,"+
 		"count,count rows,sum,min,max,row_number,rank,dense_rank,ntile,lag,lead,first_value,last_value", ",") {

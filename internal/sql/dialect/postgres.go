@@ -7,6 +7,13 @@ import (
 
 // Postgres returns the dialect of PostgreSQL.
 func Postgres() *Dialect {
+	d := likePostgres()
+	d.reshape = withExtremesSorted
+	return d
+}
+
+// likePostgres returns PostgreSQL's spellings, from which other dialects start.
+func likePostgres() *Dialect {
 	d := &Dialect{
 		Name:             "PostgreSQL",
 		templates:        map[string]template{},

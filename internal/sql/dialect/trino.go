@@ -12,7 +12,7 @@ import (
 
 // Trino returns the dialect of Trino. It shares the standard parts of PostgreSQL's.
 func Trino() *Dialect {
-	d := Postgres()
+	d := likePostgres()
 	d.Name = "Trino"
 	d.quote, d.recast = doubleQuotes, trinoRecast
 	d.nullsFirstInDesc, d.asciiNames, d.offsetFirst = false, true, true
