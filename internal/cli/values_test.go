@@ -31,7 +31,7 @@ func TestWideNumbersKeepEveryDigit(t *testing.T) {
 				t.Errorf("got %q", rows)
 			}
 		}
-		holds(t, p.State("SELECT answer FROM turns"), wide...)
+		holds(t, p.State("SELECT answer FROM turns WHERE question LIKE 'alpha%'"), wide...)
 		holds(t, strings.ReplaceAll(run(t, p, "", "sql", "select a, b, c from t").out, ",", ""), wide...)
 	})
 }
