@@ -55,7 +55,7 @@ func (a *asker) answerFlags(command *cobra.Command) {
 }
 
 func (c *cli) askCommand() *cobra.Command {
-	return (&asker{cli: c}).command("ask", "Answer a question", func(ctx context.Context) (*app.App, error) { return c.open(ctx, false) })
+	return (&asker{cli: c}).command("ask", "Answer a question", c.open)
 }
 
 // maxRead is how much of a question is read: enough to tell that it is too long.

@@ -114,13 +114,12 @@ func until(ctx context.Context, signals ...os.Signal) (context.Context, context.
 
 var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
 
-// open opens the project. An ephemeral one keeps neither state nor results.
-func (c *cli) open(ctx context.Context, ephemeral bool) (*app.App, error) {
+func (c *cli) open(ctx context.Context) (*app.App, error) {
 	p, problems := project.Load(c.dir, c.Env)
 	if problems != nil {
 		return nil, problems.Err()
 	}
-	return app.Open(ctx, p, app.Options{Ephemeral: ephemeral, Cache: !ephemeral, Log: c.logger()})
+	return app.Open(ctx, p, app.Options{Cache: true, Log: c.logger()})
 }
 
 // write sends what render writes to stdout. A result that could not be written is a failure.

@@ -55,7 +55,7 @@ func (d *demoAsker) openDemo(ctx context.Context) (*app.App, error) {
 		}
 		return env(name)
 	}
-	return d.open(ctx, false)
+	return d.open(ctx)
 }
 
 // folder returns the user's cache folder, or else a new temporary one: a fixed

@@ -51,7 +51,7 @@ func (c *cli) runStatement(ctx context.Context, s *app.Statement) (*app.Answer, 
 	}
 	ctx, stop := until(ctx, stopSignals...)
 	defer stop()
-	project, err := c.open(ctx, false)
+	project, err := c.open(ctx)
 	if err != nil {
 		return nil, err
 	}

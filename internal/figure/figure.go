@@ -101,7 +101,7 @@ func (f *facts) addColumn(i int) {
 		if large && (percent || rate) {
 			f.fractions = append(f.fractions, d.Shift(-2))
 		}
-		if !(large && percent) && (c.Type != table.Int || percent || rate) {
+		if (!large || !percent) && (c.Type != table.Int || percent || rate) {
 			f.fractions = append(f.fractions, d)
 		}
 	}

@@ -47,7 +47,7 @@ func (m mention) admits(d decimal.Decimal) bool {
 	if m.over {
 		return !excess.IsNegative() && excess.LessThan(m.step)
 	}
-	return excess.Abs().LessThanOrEqual(m.step.Mul(half)) && !(m.under && excess.IsPositive())
+	return excess.Abs().LessThanOrEqual(m.step.Mul(half)) && (!m.under || !excess.IsPositive())
 }
 
 // listComma is a Chinese comma that parts numbers, which NFKC would make a thousands separator.
