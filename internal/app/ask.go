@@ -155,12 +155,10 @@ func (t *turn) finish(ctx context.Context, id int64, steps *trace.Recorder) erro
 	if t.answer.Status == Clarify {
 		t.memory.Reply = t.answer.Text
 	}
-	if t.memory.Recipe != nil && t.answer.Status == Answered {
-		if err := t.store.Remember(ctx, id, t.recallKey()); err != nil {
-			return err
-		}
+	if err := t.save(ctx, id, t.answer, t.memory, steps); err != nil || t.memory.Recipe == nil || t.answer.Status != Answered {
+		return err
 	}
-	return t.save(ctx, id, t.answer, t.memory, steps)
+	return t.store.Remember(ctx, id, t.recallKey())
 }
 
 // recoverInto, when deferred, turns a panic into an error, so that one question cannot end the process.

@@ -34,7 +34,7 @@ func (c *cli) checkCommand() *cobra.Command {
 }
 
 func (c *cli) check(ctx context.Context) (app.Report, error) {
-	opened, err := c.open(ctx, false)
+	opened, err := c.open(ctx)
 	if err != nil {
 		if problems := fault.From(err).Problems; problems != nil {
 			return app.Report{Problems: problems}, nil

@@ -60,6 +60,7 @@ func (c *cli) evalCommand() *cobra.Command {
 	flags.StringVar(&e.runner.Tape.Record, "record", "", "save the model's replies in `DIR`")
 	flags.StringVar(&e.runner.Tape.Replay, "replay", "", "take the model's replies from `DIR`")
 	flags.StringVar(&e.runner.Postgres, "postgres", "", "load the sets' dumps into scratch databases on the server at `URL`")
+	flags.BoolVar(&e.runner.AskHistory, "ask-history", false, "ask earlier turns even if the case gives their SQL")
 	flags.BoolVar(&e.compare, "compare", false, "compare two files of results")
 	return command
 }

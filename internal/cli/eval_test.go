@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -162,4 +163,30 @@ func TestEvalRecordsAndReplays(t *testing.T) {
 	expect(2, "--record", tape, "--replay", tape, both)
 	p.UseModel(llm.Config{})
 	expect(2, "--replay", tape, both)
+}
+
+// TestEvalAsksSetsOfTheirOwnDatabases has the model give each case's reference, so it tests only the plumbing.
+func TestEvalAsksSetsOfTheirOwnDatabases(t *testing.T) {
+	const script = "CREATE TABLE pets (name text, age integer); INSERT INTO pets VALUES ('Rex', 3), ('Tom', 5), ('Bo''s', 7);"
+	for _, engine := range []string{"sqlite", "postgres"} {
+		t.Run(engine, func(t *testing.T) {
+			p, args := shop(t), []string{"eval"}
+			if dump := p.Write("zoo/db/pets.sql", script); engine == "sqlite" {
+				testdb.Exec(t, "sqlite:"+dump+"ite", script)
+			} else {
+				args = append(args, "--postgres", testdb.Postgres(t))
+			}
+			file := p.Write("zoo/cases.jsonl", `{"id": "z", "db": "pets", "dialect": "sqlite", "question": "And how old are they?", "hint": "Give ages only.", "rows": [[3], [5]], `+
+				`"history": [{"question": "List the pets.", "sql": "SELECT name FROM pets WHERE name != \"Bo's\""}]}`)
+			p.Write("wenshu.yaml", "sources: {shop: {url: '${SHOP_URL}'}}\nagent: {review: false}\n")
+			model := llmtest.New(t, llmtest.Call("run_sql", `{"sql":"SELECT age FROM pets WHERE name != 'Bo''s'"}`))
+			p.UseModel(model.Config())
+			o := run(t, p, "", append(args, file)...)
+			holds(t, o.out+o.err, "zoo", "1 of 1 right")
+			holds(t, fmt.Sprint(model.Requests()[0].Messages), "Give ages only.", "List the pets.", "name != 'Bo''s'")
+			if engine == "postgres" {
+				holds(t, run(t, p, "", "eval", file).err, "give --postgres")
+			}
+		})
+	}
 }

@@ -27,7 +27,7 @@ func (c *cli) usageCommand() *cobra.Command {
 			if _, err := time.Parse(time.DateOnly, since); err != nil && since != "" {
 				return fmt.Errorf("--since takes a date such as 2026-03-01, not %q", since)
 			}
-			opened, err := c.open(command.Context(), false)
+			opened, err := c.open(command.Context())
 			if err != nil {
 				return err
 			}

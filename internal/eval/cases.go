@@ -15,6 +15,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,9 +33,10 @@ type Case struct {
 	Hint     string    `json:"hint"`
 	Now      time.Time `json:"-"`
 	History  []Turn    `json:"history"`
-	Expect   string    `json:"expect"` // rows, clarify or decline
-	SQL      string    `json:"sql"`    // gives the rows, if they are not stored
-	Source   string    `json:"source"` // of SQL; the first by default
+	Dialect  string    `json:"dialect"` // of the SQL in History
+	Expect   string    `json:"expect"`  // rows, clarify or decline
+	SQL      string    `json:"sql"`     // gives the rows, if they are not stored
+	Source   string    `json:"source"`  // of SQL; the first by default
 	Gold
 	Also []Gold `json:"also"` // other right answers
 	Ties bool   `json:"ties"` // some rows tie on the key that orders them
@@ -59,6 +61,19 @@ func (t *Turn) UnmarshalJSON(data []byte) error {
 	}
 	type fields Turn
 	return json.Unmarshal(data, (*fields)(t))
+}
+
+var comparedText = regexp.MustCompile(`(?i)([=<>]\s*|\blike\s+)"([^"]*)"`)
+
+// standard puts in single quotes the text that SQLite lets a query compare in double ones, which a model would copy.
+func (c Case) standard(sql string) string {
+	if c.Dialect != "sqlite" {
+		return sql
+	}
+	return comparedText.ReplaceAllStringFunc(sql, func(match string) string {
+		parts := comparedText.FindStringSubmatch(match)
+		return parts[1] + "'" + strings.ReplaceAll(parts[2], "'", "''") + "'"
+	})
 }
 
 // timeless is when a case with a database of its own is asked if it does not say, so that its prompts can be replayed.

@@ -19,7 +19,7 @@ import (
 
 const bareConfig = "sources:\n  db: {url: '${EVAL_DATABASE}', timeout: 30s}\ncalendar: {timezone: UTC}\n"
 
-// bare returns a project of one database and no skills. Its model is that of the
+// bare returns a project of one database and no skills. Its models and their limits are those of the
 // runner's project, if there is one. The caller must call remove, even after an error.
 func (r *Runner) bare(ctx context.Context, database string) (p *project.Project, remove func() error, err error) {
 	source, drop, err := r.provide(ctx, database)
@@ -44,7 +44,7 @@ func (r *Runner) bare(ctx context.Context, database string) (p *project.Project,
 		return r.Env(name)
 	})
 	if problems == nil && r.Project != nil {
-		p.Models = r.Project.Models
+		p.Models, p.Agent = r.Project.Models, r.Project.Agent
 	}
 	return p, remove, problems.Err()
 }

@@ -41,12 +41,13 @@ type Outcome struct {
 
 // Runner asks cases. Its state starts empty and is kept in memory, so nothing that an earlier run learnt can help.
 type Runner struct {
-	Project  *project.Project // may be nil if every case has a database of its own
-	Env      project.Env
-	Postgres string // the URL of a server on which to load dumps
-	Tape     Tape
-	Log      *slog.Logger
-	Done     func(Outcome) error
+	Project    *project.Project // may be nil if every case has a database of its own
+	Env        project.Env
+	Postgres   string // the URL of a server on which to load dumps
+	Tape       Tape
+	AskHistory bool // even the turns that come with their SQL
+	Log        *slog.Logger
+	Done       func(Outcome) error
 }
 
 // Run asks each case in a conversation of its own, those of one database together, so that their
@@ -106,19 +107,21 @@ func (r *Runner) ask(ctx context.Context, a *app.App, c Case) (o Outcome, err er
 		}
 	}
 	o = Outcome{ID: c.ID, Kind: c.Kind, DB: c.DB, Question: c.Question, Expect: c.Expect, Expected: c.Rows, SQL: c.SQL}
-	for _, earlier := range c.History {
-		o.History = append(o.History, earlier.Question)
-	}
 	request := app.Request{User: policy.Operator, Now: c.Now}
-	for _, request.Question = range append(slices.Clone(o.History), strings.TrimSpace(c.Question+"\n"+c.Hint)) {
-		o.Answer = a.Ask(ctx, request)
-		request.Conversation = o.Answer.Conversation
-		if broken := r.Tape.broken.Load(); broken != nil {
-			return o, *broken
+	for _, earlier := range c.History {
+		request.Question, o.History = earlier.Question, append(o.History, earlier.Question)
+		if earlier.SQL != "" && !r.AskHistory {
+			request.Conversation, err = a.Suppose(ctx, request, c.standard(earlier.SQL))
+		} else {
+			_, err = r.turn(ctx, a, &request)
 		}
-		if slices.Contains([]fault.Code{fault.Cancelled, fault.Unreachable, fault.BadProject, fault.ModelAuth}, o.Answer.Error) {
-			return o, fault.New(o.Answer.Error, "%s", "%s", o.Answer.Text)
+		if err != nil {
+			return o, err
 		}
+	}
+	request.Question = strings.TrimSpace(c.Question + "\n" + c.Hint)
+	if o.Answer, err = r.turn(ctx, a, &request); err != nil {
+		return o, err
 	}
 	o.Verdict = judge(c, o.Answer)
 	if o.Answer.Route != app.Direct && c.DB == "" {
@@ -131,6 +134,19 @@ func (r *Runner) ask(ctx context.Context, a *app.App, c Case) (o Outcome, err er
 		return o, fault.New(fault.Cancelled, "cancelled", "已取消")
 	}
 	return o, nil
+}
+
+// turn asks one question, and leaves request in its conversation. An error is one that must stop the run.
+func (r *Runner) turn(ctx context.Context, a *app.App, request *app.Request) (*app.Answer, error) {
+	answer := a.Ask(ctx, *request)
+	request.Conversation = answer.Conversation
+	if broken := r.Tape.broken.Load(); broken != nil {
+		return nil, *broken
+	}
+	if slices.Contains([]fault.Code{fault.Cancelled, fault.Unreachable, fault.BadProject, fault.ModelAuth}, answer.Error) {
+		return nil, fault.New(answer.Error, "%s", "%s", answer.Text)
+	}
+	return answer, nil
 }
 
 func reference(ctx context.Context, a *app.App, c Case) ([][]any, error) {
