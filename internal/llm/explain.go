@@ -138,7 +138,7 @@ func (p *provider) explainRefusal(r *refusal) *failure {
 		return final("the request does not fit the model's context; give the server a larger one", "请求超出了模型的上下文长度；请调大服务端的上下文")
 	case r.mentions("content_filter", "data_inspection_failed"):
 		return filtered()
-	case r.status >= http.StatusInternalServerError || r.status == http.StatusRequestTimeout || r.status == http.StatusOK && said != "":
+	case r.status >= http.StatusInternalServerError || r.status == http.StatusRequestTimeout || r.status == http.StatusOK && r.mentions(`"error":`):
 		return passing("%s failed (%s); ask again in a moment", "%s 出错（%s），请稍后重试", p.host, cmp.Or(said, r.Error()))
 	case said == "" || r.status == http.StatusNotFound:
 		return final("%s did not answer as a streaming chat API (%s); check %s, which often ends in /v1",

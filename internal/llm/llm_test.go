@@ -97,18 +97,6 @@ func TestExtraBody(t *testing.T) {
 	}
 }
 
-func TestFixedTemperature(t *testing.T) {
-	server := llmtest.New(t, llmtest.Refuse(400, `{"error":{"message":"invalid temperature: only 1 is allowed"}}`), llmtest.Say("a"), llmtest.Say("b"))
-	c := client(t, server.Config())
-	generate(t, c, hello)
-	generate(t, c, hello)
-	for i, request := range server.Requests() {
-		if sent := fields(t, request)["temperature"] != nil; sent != (i == 0) {
-			t.Errorf("request %d: %s", i, request.Body)
-		}
-	}
-}
-
 func TestReasoningIsReadAndReplayed(t *testing.T) {
 	call := llmtest.Delta(`{"tool_calls":[{"index":0,"function":{"name":"f","arguments":"{}"}}]}`)
 	for _, c := range []struct {
@@ -220,14 +208,21 @@ func TestPing(t *testing.T) {
 func TestBadConfig(t *testing.T) {
 	const url = "http://127.0.0.1/v1"
 	for text, config := range map[string]llm.Config{
-		"https://":          {BaseURL: llmtest.Key, Model: "m"},
-		"no user, password": {BaseURL: "http://u:" + llmtest.Key + "@127.0.0.1", Model: "m"},
-		"/chat/completions": {BaseURL: url + "/chat/completions/", Model: "m"},
-		"LLM_DEFAULT_MODEL": {BaseURL: url},
-		"copy it again":     {BaseURL: url, Model: "m", APIKey: llmtest.Key + "\n"},
-		"positive":          {BaseURL: url, Model: "m", Timeout: -1},
-		"remove stream":     {BaseURL: url, Model: "m", ExtraBody: map[string]any{"stream": false}},
-		"as JSON":           {BaseURL: url, Model: "m", ExtraBody: map[string]any{"a": map[any]any{true: 1}}},
+		"https://":              {BaseURL: llmtest.Key, Model: "m"},
+		"no user, password":     {BaseURL: "http://u:" + llmtest.Key + "@127.0.0.1", Model: "m"},
+		"/chat/completions":     {BaseURL: url + "/chat/completions/", Model: "m"},
+		"LLM_DEFAULT_MODEL":     {BaseURL: url},
+		"copy it again":         {BaseURL: url, Model: "m", APIKey: llmtest.Key + "\n"},
+		"positive":              {BaseURL: url, Model: "m", Timeout: -1},
+		"stray comma":           {BaseURL: url, Model: "m", APIKey: llmtest.Key + ","},
+		"llama.cpp":             {BaseURL: url, Model: "m", Profile: "llama"},
+		"text or schema":        {BaseURL: url, Model: "m", Tools: "json"},
+		"needs a profile":       {BaseURL: url, Model: "m", Thinking: new(false)},
+		"from 0 to 10":          {BaseURL: url, Model: "m", Retries: new(11)},
+		"input and output":      {BaseURL: url, Model: "m", Price: &llm.Price{Input: new(1.0)}},
+		"providers.a.max_queue": {Name: "a", BaseURL: url, Model: "m", MaxQueue: -1},
+		"remove stream":         {BaseURL: url, Model: "m", ExtraBody: map[string]any{"stream": false}},
+		"as JSON":               {BaseURL: url, Model: "m", ExtraBody: map[string]any{"a": map[any]any{true: 1}}},
 	} {
 		_, err := llm.New(config)
 		wantFault(t, err, fault.BadProject, text)

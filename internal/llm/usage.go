@@ -96,7 +96,7 @@ func callTokens(calls []schema.ToolCall) (n int) {
 	return n
 }
 
-// estimateTokens guesses what a tokenizer would count, and errs on the high side.
+// estimateTokens guesses what a tokenizer would count. It errs on the high side, unless the tokenizer has no Chinese.
 func estimateTokens(texts ...string) int {
 	var n float64
 	for _, text := range texts {
