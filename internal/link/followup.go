@@ -30,7 +30,7 @@ func (r *reader) resume() error {
 	cued := ne || r.has("instead", "adds", "that", "it") || r.has("then", "also", "only", "among") && !whole
 	switch {
 	case r.last == nil:
-		if len(r.figures) > 1 || r.comparison.said() || r.has("share") { // 同比也要
+		if len(r.figures) > 1 || r.comparison.said() || r.has("share") || r.figures != nil && slices.ContainsFunc(r.filters, filter.isThreshold) { // 同比也要
 			r.take("also")
 		}
 		return nil

@@ -105,7 +105,7 @@ var rules = []rule{
 	{"dimension any", (*frame).drop},
 
 	// Talk around the question.
-	{"soon? asker soon? wants", (*frame).aside},
+	{"soon? asker soon? occasion? wants", (*frame).aside},
 	{"soon? wants? doing? occasion use?", (*frame).aside},
 	{"soon? wants? doing task use?", (*frame).aside},
 	{"show asker show", (*frame).aside},
@@ -116,7 +116,7 @@ var rules = []rule{
 	{"then|only", (*frame).opening},
 	{"and|cross", (*frame).conjunction},
 	{"stop|with", (*frame).stop},
-	{"prep|from|origin", (*frame).preposition},
+	{"prep|from|origin|between", (*frame).preposition},
 	{"inside|among|suffix", (*frame).postposition},
 	{"split|versus briefly?", (*frame).word},
 	{"by", (*frame).sortedBy},

@@ -74,7 +74,7 @@ func (l *Linker) groundFilter(f *metric.Filter) error {
 		if slices.Contains(known, said) {
 			continue
 		}
-		t := token{values: l.words.values[Normalize(said)]}
+		t := token{values: l.words.valuesOf(Normalize(said))}
 		if value := t.valueOf(d); value != "" {
 			f.Values[i] = value
 		} else if code := slices.IndexFunc(d.Codes, func(c skill.Code) bool { return c.Stored == said }); code >= 0 {

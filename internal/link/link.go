@@ -5,6 +5,7 @@
 // is parsed into phrases (grammar.go) that fill the slots of a frame, and the
 // frame is read into a query (reader.go). There is an answer only if every word
 // has a meaning where it stands, and every way that has one gives the same query.
+// A query that is whole may still not be meant (read_senses.go, read_values.go).
 // Whatever is in doubt goes to the model, with the spans as hints.
 //
 // Function words are data, in words/. Business words come from the skills and the

@@ -1,6 +1,7 @@
 package link_test
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -131,6 +132,23 @@ func TestGround(t *testing.T) {
 	}
 }
 
+func TestLargeDimension(t *testing.T) {
+	f := load(t, "retail")
+	odd := []string{"ACME Tools", "Acme  Toys", "Ａcme Wide", " Zed", "Li", "Abe\u0301l", "王小明", "王小"}
+	names := slices.Clone(odd)
+	for i := range 6000 {
+		names = append(names, fmt.Sprintf("王%d号", i))
+	}
+	slices.Sort(names)
+	linker := link.New(f.model, f.calendar, link.Values{"客户": {Values: names}})
+	for _, name := range append(odd, "王5999号") {
+		q := linker.Read(strings.ToUpper(name)+"的销售额", now, nil).Query
+		if want := "销售额 客户=" + name; brief(q) != want {
+			t.Errorf("got %s, want %s", brief(q), want)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	retail := load(f, "retail")
 	for _, c := range cases(f, "retail") {
@@ -152,5 +170,22 @@ func BenchmarkRead(b *testing.B) {
 	all := cases(b, "retail")
 	for i := 0; b.Loop(); i++ {
 		f.Read(all[i%len(all)][0], now, nil)
+	}
+}
+
+// BenchmarkNew is what a process pays for a large value index with its first question.
+func BenchmarkNew(b *testing.B) {
+	f := load(b, "retail")
+	for name, first := range map[string]rune{"Chinese": '一', "Latin": 'A'} {
+		names := make([]string, 199_000)
+		for i := range names {
+			names[i] = string([]rune{first + rune(i%26), first + rune(i/26%26), first + rune(i/676%26), first + rune(i/17576)})
+		}
+		slices.Sort(names)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				link.New(f.model, f.calendar, link.Values{"客户": {Values: names}}).Read(names[0]+" revenue last month", now, nil)
+			}
+		})
 	}
 }

@@ -20,14 +20,15 @@ const (
 // group is a mention of a dimension.
 type group struct {
 	mention
-	manner manner
-	owner  *token // 客户 in 客户所在城市
-	head   *token // 客户 in 各等级客户
-	marker *token
-	every  bool // 每个大区, in each region
-	linked bool // owner and dimension are joined by a word, not a compound
-	joined bool // a conjunction ties it to the one before
-	scope  bool // it is the whole of a share
+	manner   manner
+	owner    *token // 客户 in 客户所在城市
+	head     *token // 客户 in 各等级客户
+	marker   *token
+	every    bool // 每个大区, in each region
+	linked   bool // owner and dimension are joined by a word, not a compound
+	joined   bool // a conjunction ties it to the one before
+	internal bool // 内 or 之间 follows it
+	scope    bool // it is the whole of a share
 }
 
 func mannerOf(p phrase) manner {

@@ -61,6 +61,8 @@ func (f *frame) preposition(p phrase) bool {
 	case p.has("origin") && f.next.is("value"):
 		f.flag("origin")
 		return true
+	case p.has("between"): // compare revenue between A and B
+		return f.has("versus") && f.next.is("value")
 	case p.has("origin"), p.has("from") && f.next.is("period"): // from March: since, or in?
 		return false
 	case f.next.is("verb") && !f.english: // 在发货
@@ -94,6 +96,7 @@ func (f *frame) postposition(p phrase) bool {
 	}
 	for i := range f.groups {
 		f.groups[i].scope = f.groups[i].at >= f.opened
+		f.groups[i].internal = f.groups[i].internal || f.groups[i].at == last.at && p[0].is("internal")
 	}
 	return true
 }
@@ -141,7 +144,7 @@ func (f *frame) filler(p phrase) bool {
 	case "along": // 一起看, but not 一起买
 		return f.next.is("show") || f.closes()
 	case "reach": // 完成到多少
-		return f.prev.is("verb") && f.next.is("howmuch", "howpercent")
+		return f.prev.is("verb", "light") && f.next.is("howmuch", "howpercent")
 	case "label": // 指标改成…
 		return f.opens() && f.next.is("stop", "instead", "be", "show")
 	case "thing": // 卖了多少件东西, 发往上海的货

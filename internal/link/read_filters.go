@@ -35,9 +35,11 @@ func (r *reader) readFilters() error {
 			continue
 		}
 		c, ok := r.condition(f)
-		// Two values of one dimension need a list, unless one is a whole or an exception.
+		// Two values of one dimension, or terms on one column, need a list, unless one is a whole or an exception.
 		repeats := c.Op == metric.In && !r.has("share") && slices.ContainsFunc(r.conditions, func(other condition) bool {
-			return other.Name == c.Name && other.Op == c.Op && !slices.Equal(other.Values, c.Values)
+			rivals := other.Name == c.Name && !slices.Equal(other.Values, c.Values) ||
+				other.Name != c.Name && (c.term != nil || other.term != nil) && other.at == c.at-1 && ok && readsSameColumn(c.exprs()[0], other.exprs()[0])
+			return other.Op == c.Op && rivals
 		})
 		if !ok || repeats || r.namesThingInstead(c) || !r.applies(c) || !r.readList(&c) {
 			return f.unclear()
@@ -57,7 +59,7 @@ func (r *reader) condition(f filter) (c condition, ok bool) {
 	c = condition{filter: f, Filter: metric.Filter{Op: f.op}}
 	if f.term != nil {
 		c.Name = f.term.Name
-		return c, f.head == nil || r.attribute(f.head, f.term.Exprs()) != nil || r.mayDescribe(f.head)
+		return c, f.head == nil || r.attribute(f.head, f.term.Exprs()) != nil || r.mayQualify(f)
 	}
 	candidates := narrow(f.dimensions, func(d *skill.Dimension) bool { // a consultant's name is no doctor's
 		return all(f.values, func(t *token) bool { return !slices.Contains(r.index[d.Name].Idle, t.valueOf(d)) })
@@ -71,7 +73,7 @@ func (r *reader) condition(f filter) (c condition, ok bool) {
 		candidates = narrow(candidates, func(d *skill.Dimension) bool { return r.belongs(d, f.head) })
 	}
 	d := r.choose(candidates)
-	if d == nil || f.head != nil && !r.belongs(d, f.head) && !r.mayDescribe(f.head) ||
+	if d == nil || f.head != nil && !r.belongs(d, f.head) && !r.mayQualify(f) ||
 		f.marker == nil && (r.roleInDoubt(f.place, d, f.dimensions) || f.head == nil && r.followsOwner(f, d)) {
 		return c, false
 	}
@@ -83,6 +85,12 @@ func (r *reader) condition(f filter) (c condition, ok bool) {
 		c.Values = []string{f.number}
 	}
 	return c, true
+}
+
+// mayQualify reports whether a condition on rows may stand before a noun that
+// it is no attribute of. With 的 or a negation it chooses those things, and not their rows: 没差评的医生.
+func (r *reader) mayQualify(f filter) bool {
+	return r.counts(f.head) || r.mayDescribe(f.head) && f.op != metric.NotIn && !f.head.afterOf
 }
 
 // followsOwner reports whether a value comes right after an entity that holds it

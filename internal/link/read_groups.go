@@ -116,8 +116,12 @@ func (r *reader) mayGroup(g *group, d *skill.Dimension) bool {
 		return false
 	case g.head.is("entity") && r.selects() && g.manner != which && !r.explains(g.head): // 各大区门店排名: regions or stores?
 		return false
-	case g.marker == nil && r.roleInDoubt(g.place, d, g.dimensions):
+	case g.marker == nil && r.roleInDoubt(g.place, d, g.dimensions), g.internal && r.otherRoles(d, g.dimensions) != nil: // 各片区内 takes both roles
 		return false
+	case g.owner != nil && g.manner == bare && r.thresholds != nil: // 消费超过1万的客户的行业 tests customers
+		return false
+	case g.manner == bare && r.metrics != nil && slices.ContainsFunc(r.conditions, func(c condition) bool { return r.determines(c, d) }):
+		return false // 某店的城市的销售额 is the whole city's
 	case r.metrics != nil && slices.ContainsFunc(r.conditions, func(c condition) bool { return c.dimension == d && c.single() }):
 		return false // there is only one
 	case g.manner == each:
@@ -126,6 +130,8 @@ func (r *reader) mayGroup(g *group, d *skill.Dimension) bool {
 		return r.rank.superlative != nil || r.rank.top || r.last != nil
 	case g.manner == which:
 		return !r.ranksTime && (r.selects() || r.metrics == nil || r.has("apart") || r.figures == nil)
+	case g.manner == bare && r.isParty(d.Entity) && r.has("split") && !r.selects() && r.last == nil: // 客户消费分布 is a histogram
+		return false
 	case r.selects() || r.has("split", "versus", "apart"):
 		return true
 	case g.manner == rest:
@@ -138,7 +144,12 @@ func (r *reader) mayGroup(g *group, d *skill.Dimension) bool {
 		return true
 	}
 	after := r.neighbour(g.at, +1) // 品类销售额
-	return g.head == nil && after.kind == aFigure && after.at == g.at+1 && !r.has("total", "average") && !r.english
+	return g.head == nil && !g.afterWe && after.kind == aFigure && after.at == g.at+1 && !r.has("total", "average") && !r.english
+}
+
+// determines reports whether a condition names one entity, which has one value of d.
+func (r *reader) determines(c condition, d *skill.Dimension) bool {
+	return c.single() && c.dimension.Entity != nil && r.model.Pick(r.entityOf(c.dimension), d.Exprs) != nil
 }
 
 // readAttribute reads a mention after the subject: the subject again, or something to show about it.

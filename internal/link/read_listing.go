@@ -21,6 +21,9 @@ func (r *reader) readListing() error {
 		return r.subject.unclear()
 	}
 	subject := r.subject.dimensions[0]
+	if slices.ContainsFunc(r.figures, func(fig figure) bool { return fig.had || fig.counts || subject.Entity != nil }) {
+		return r.subject.unclear() // how many there are, which no metric counts
+	}
 	if r.metrics == nil {
 		if _, err := metric.Compile(r.model, r.calendar, r.now, r.q); err == nil {
 			r.listInScope(subject)

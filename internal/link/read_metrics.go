@@ -64,6 +64,8 @@ func (r *reader) figureMetrics() (found []*skill.Metric, err error) {
 		case fig.metric == nil:
 			return nil, fig.unclear()
 		case last == nil, slices.Contains(found, fig.metric), fig.asked != nil && last.asked != nil:
+		case fig.at == last.at+1 && !fig.spaced && r.isAttainment(fig.metric, last.metric): // 收入完成率
+			found, last.metric = found[:len(found)-1], fig.metric
 		case fig.spaced && (!last.metric.IsCount() || stem(last.text, "数", "量") != ""): // not 新客 客单价
 		case !r.between(last.place, fig.place, aConjunction, aStop): // one may restrict the other: 新客的销售额
 			return nil, unclear{last.text + "…" + fig.text}
@@ -71,6 +73,12 @@ func (r *reader) figureMetrics() (found []*skill.Metric, err error) {
 		found, last = add(found, fig.metric), fig
 	}
 	return found, nil
+}
+
+// isAttainment reports whether rate is actual over its target.
+func (r *reader) isAttainment(rate, actual *skill.Metric) bool {
+	over, under := r.terms(rate)
+	return over == actual && under != nil && isPlan(under)
 }
 
 // describes reports whether the verb is m's own, or that of each part of a ratio.

@@ -27,7 +27,7 @@ func (r *reader) readRank() error {
 	}
 	q.Order = &metric.Order{Figure: t.Figure, Ascending: ascending}
 	if k.limit == 0 && k.superlative == nil {
-		ok = q.Limit == 0 && (!r.has("which") || r.has("several")) // not a top five sorted anew, nor 排第几
+		ok = q.Limit == 0 && (!r.has("which") || r.has("several") || q.Having != nil) // not a top five sorted anew, nor 排第几
 	} else {
 		ok = r.readLimit() && r.readPer()
 	}

@@ -18,12 +18,47 @@ func (r *reader) checkSenses() error {
 		return doubt{unclear{r.conditions[i].text}}
 	}
 	if slices.ContainsFunc([]func() bool{
-		r.datesOtherEvent, r.asksStockOfFlow, r.reversesBalance, r.asksTypical, r.totalsAverage, r.testsEveryPeriod, r.borrowsPlan,
-		r.asksForRows, r.countsOnlyActive,
+		r.isVague, r.forecasts, r.asksWhy, r.asksForRows, r.asksTypical, r.asksAboutRank, r.choosesOneRow, r.testsEveryPeriod,
+		r.datesOtherEvent, r.asksStockOfFlow, r.countsOnlyActive, r.hasRivalArrivals, r.totalsAverage, r.borrowsPlan, r.swapsSides, r.reversesBalance,
 	}, func(test func() bool) bool { return test() }) {
 		return doubt{unclear{r.firstFigure().text}}
 	}
 	return nil
+}
+
+// isVague reports whether a verb alone stands for the figure, with no period or grouping: 卖得怎么样.
+func (r *reader) isVague() bool {
+	return r.figures == nil && r.verbs != nil && r.last == nil && r.q.Period == "" && len(r.q.Keys()) == 0 && !r.everyLeaf(isStock)
+}
+
+// forecasts reports whether the question is what can or must be, and not what was: 本月能达标吗, 需要多少库存.
+func (r *reader) forecasts() bool {
+	return slices.ContainsFunc(r.tokens, func(t token) bool { return t.unreal && t.is("verb", "term", "howmuch", "reach") && !t.is("show") })
+}
+
+// asksWhy reports whether a dimension of reasons is named as the cause of a change: 退款增长的原因.
+func (r *reader) asksWhy() bool {
+	return r.comparison.changes != nil && slices.ContainsFunc(r.groups, func(g group) bool { return g.manner != each && showsTrait(g.token.text, "cause") })
+}
+
+// swapsSides reports whether a buyer's verb is said of the seller: 我们花了多少钱 is no revenue.
+func (r *reader) swapsSides() bool {
+	isBuyer := func(t token) bool {
+		return slices.ContainsFunc(t.tables, r.isParty) || slices.ContainsFunc(t.values, func(v Value) bool { return r.isParty(r.home(v.Dimension)) }) || t.is("it", "term")
+	}
+	return r.last == nil && slices.ContainsFunc(r.verbs, func(v mention) bool { return hasTrait(v.token.text, "buying") }) && !slices.ContainsFunc(r.tokens, isBuyer) &&
+		!r.selects() && r.every(func(m *skill.Metric) bool {
+		return !m.IsCount() && slices.ContainsFunc(m.Verbs, func(verb string) bool { return hasTrait(verb, "selling") })
+	})
+}
+
+// hasRivalArrivals reports whether 新增客户 came to mean one metric, while 新客户 names another.
+func (r *reader) hasRivalArrivals() bool {
+	return slices.ContainsFunc(r.tokens, func(t token) bool { return t.is("light") && showsTrait(t.text, "arrivals") }) &&
+		slices.ContainsFunc(r.tokens, func(t token) bool {
+			rival := r.words.entries["新"+t.text]
+			return t.is("counted") && rival != nil && rival.metrics != nil && !slices.Contains(r.metrics, rival.metrics[0])
+		})
 }
 
 // isLaterEvent reports whether an aggregate is dated by another time than its rows' own, as deliveries are.
@@ -146,4 +181,40 @@ func (r *reader) borrowsPlan() bool {
 			})
 		})
 	})
+}
+
+// choosesOneRow reports whether a rank or threshold is of things that the query does not group by:
+// 金额最大的理赔的原因, 销量最高的手机是哪个品牌, who placed the largest order.
+func (r *reader) choosesOneRow() bool {
+	if !chose(&r.q) || !r.selects() {
+		return false
+	}
+	isSubject := func(t token) bool {
+		return slices.ContainsFunc(t.dimensions, func(d *skill.Dimension) bool { return slices.Contains(r.q.By, d.Name) })
+	}
+	if r.english {
+		return slices.ContainsFunc(r.tokens, func(t token) bool { return t.single && !t.plural && (t.is("verb") || t.tables != nil) && !isSubject(t) })
+	}
+	follows := func(p place) bool {
+		return p.at > 0 && slices.Contains([]kind{aRank, aThreshold}, r.places[p.at-1].kind)
+	}
+	return slices.ContainsFunc(r.nouns, func(n mention) bool { return n.afterOf && follows(n.place) }) ||
+		slices.ContainsFunc(r.figures, func(fig figure) bool {
+			return fig.word != nil && fig.word.tables != nil && follows(fig.place) && fig.word.beforeOf
+		}) ||
+		slices.ContainsFunc(r.filters, func(c filter) bool {
+			return follows(c.place) && c.next.is("be") && r.subject != nil && r.subject.manner == which && r.subject.at > c.at
+		})
+}
+
+// asksAboutRank reports whether a place in a ranking is itself the figure, which
+// an ordered table does not give: 排名上升的门店, 销售额排名和毛利排名, 各大区内门店排名.
+func (r *reader) asksAboutRank() bool {
+	ranks := r.where(aRank)
+	if ranks == nil || r.q.Limit > 0 {
+		return false
+	}
+	last := ranks[len(ranks)-1]
+	return r.neighbour(last.at, +1).kind == aChange && r.sortKeys == nil || r.between(ranks[0], last, aFigure) && r.between(ranks[0], last, aConjunction) ||
+		len(r.q.By) > 1 && slices.ContainsFunc(r.groups, func(g group) bool { return g.scope })
 }

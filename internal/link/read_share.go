@@ -18,7 +18,7 @@ import (
 //	what share of A came from B
 func (r *reader) readShare() error {
 	// 贡献了百分之多少的毛利 is a share, where it can be nothing else.
-	if r.has("howpercent") && r.conditions != nil && !r.compared() && r.every(func(m *skill.Metric) bool { return m.Kind >= skill.Distinct }) {
+	if r.has("howpercent") && r.has("light") && r.conditions != nil && !r.compared() && r.every(func(m *skill.Metric) bool { return m.Kind >= skill.Distinct }) {
 		r.flags["share"] = append(r.flags["share"], r.flags["howpercent"]...)
 	}
 	if !r.has("share") {
@@ -39,7 +39,7 @@ func (r *reader) readShare() error {
 	// 线上销售额构成 splits the online sales; 增长里线上占多少 and 各门店周末占比 are shares of something else,
 	// and 占比同比 is the change in a share.
 	changed := slices.ContainsFunc(r.where(aChange), func(p place) bool { return p.segment == word.segment && p.at <= word.at+1 })
-	if !ok || len(parts) > 1 || parts != nil && r.says("mix") || changed || r.days != "" {
+	if !ok || !takes && word.before.is("verb") && word.before.done || len(parts) > 1 || parts != nil && r.says("mix") || changed || r.days != "" {
 		return word.unclear()
 	}
 	if r.isOfOtherFigure(word, parts) || r.mayCount(parts) || parts != nil && r.isOutsideWhole(parts[0]) {

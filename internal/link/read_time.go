@@ -55,6 +55,9 @@ func (r *reader) readPeriod() error {
 	if r.periods == nil {
 		return nil
 	}
+	if p := r.periods; len(p) == 2 && r.english && p[0].period.Floating && p[1].period.Unit == period.Year && p[1].at == p[0].at+2 && p[1].before.is("prep") {
+		slices.Reverse(p) // the summer sale in 2024
+	}
 	phrase := r.periods[0].token.text
 	for i, next := range r.periods[1:] {
 		said, whole := next.token.text, r.resolve(phrase)
@@ -184,9 +187,11 @@ func (r *reader) endOfSnapshot() bool {
 	return at.kind == aWord && fig != nil && fig.metric != nil && all(fig.metric.Leaves, func(leaf *skill.Metric) bool { return leaf.Snapshot })
 }
 
-// namesStatus reports whether a filter replaces a default one: how many are pending now.
+// namesStatus reports whether a filter is on a state, or replaces a default one: how many are pending now.
 func (r *reader) namesStatus() bool {
 	return slices.ContainsFunc(r.conditions, func(c condition) bool {
-		return c.dimension != nil && r.everyLeaf(func(m *skill.Metric) bool { return m.DefaultOn(c.dimension) != nil })
+		return c.dimension != nil && r.everyLeaf(func(m *skill.Metric) bool {
+			return m.DefaultOn(c.dimension) != nil || isState(c.dimension) && r.home(c.dimension) == m.Table
+		})
 	})
 }

@@ -50,14 +50,14 @@ func (r *reader) hasSecondSense(c condition) bool {
 	return c.dimension.Entity == nil && r.isParty(home) && !r.every(func(m *skill.Metric) bool { return m.Counted() == home || r.countsOnce(m, home) })
 }
 
-// isAddressed reports whether a name may be that of who asks, or who is to be told: 张三要, 给张三看, 我是张三.
+// isAddressed reports whether a name may be that of who asks, or whom something is to be done for: 张三要, 我是张三, 给张三退款.
 func (r *reader) isAddressed(c condition) bool {
 	if r.last != nil || c.tail.beforeOf || c.labelled || c.head != nil {
 		return false
 	}
 	closes := c.next == nil || c.next.is("stop")
 	return c.next.is("wants", "tell") || c.before.is("tell") && !c.before.is("wants") || c.before.is("be") && c.at == 1 && closes ||
-		c.before.is("directed") && c.before.is("show") && (closes || c.next.is("show"))
+		c.before.is("directed") && c.before.is("show") && (closes || c.next.is("show") || r.periods == nil && r.firstFigure().asked == nil)
 }
 
 // namesThingInstead reports whether a value that the metrics do not have is also a noun, as 医生 is both a job and an entity.
@@ -129,7 +129,7 @@ func (l *Linker) droppedCode(question string, reading Reading) string {
 	filters := reading.Query.AllFilters()
 	for _, at := range capitals.FindAllStringIndex(question, -1) {
 		word := strings.ToLower(question[at[0]:at[1]])
-		values := l.words.values[word]
+		values := l.words.valuesOf(word)
 		if word == "i" || word == "a" && at[0] == 0 && strings.HasPrefix(question, "A ") && latin(question[len(question)-1:]) ||
 			values == nil || !slices.ContainsFunc(reading.Spans, func(s Span) bool { return s.Text == word && s.Tags != nil }) {
 			continue

@@ -46,11 +46,12 @@ func (r *reader) finish() error {
 	q := &r.q
 	grouped, flows := len(q.Keys()) > 0, r.everyLeaf(func(m *skill.Metric) bool { return !m.Snapshot })
 	for name, harmless := range map[string]bool{
-		"show":  true,
-		"whole": true,
-		"split": grouped,
-		"name":  grouped,
-		"apart": grouped || len(r.metrics) > 1,
+		"show":     true,
+		"whole":    true,
+		"split":    grouped && (q.Show == nil || r.last != nil), // 前十客户的行业分布 counts them
+		"together": len(r.metrics) == 1 && r.metrics[0].Kind == skill.Sum && !grouped && r.last == nil,
+		"name":     grouped,
+		"apart":    grouped || len(r.metrics) > 1,
 		// In "compare Shanghai to Beijing", the verb takes the preposition.
 		"versus": (grouped || len(r.metrics) > 1) && !slices.ContainsFunc(r.filters, func(c filter) bool { return c.marker != nil }),
 		"total":  r.metrics != nil && q.Limit == 0 && q.Having == nil,

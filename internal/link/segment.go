@@ -29,6 +29,8 @@ type token struct {
 	done              bool // 了 or 过 stood after it
 	afterWe           bool // 我们 stood anywhere before it
 	hedged            bool // so did 大概, right after a unit of time or a dimension
+	single            bool // "a" or "largest" stood before it
+	unreal            bool // 能 or 要 stood before it
 	spaced            bool // a space stood before it, and nothing else
 }
 
@@ -99,7 +101,7 @@ func (v *vocabulary) senses(word string, end int) []token {
 	if t.tags != nil {
 		senses = append(senses, t)
 	}
-	if values := v.values[word]; values != nil {
+	if values := v.valuesOf(word); values != nil {
 		value := token{end: end, tags: []string{"value"}, values: values}
 		// A value that is also an everyday word, a letter or a number needs its dimension named.
 		if _, n := period.Number(word); function.tags != nil || utf8.RuneCountInString(word) == 1 || n == len(word) {
@@ -163,7 +165,9 @@ func meaningful(tokens []token) []token {
 	var we, hedged bool
 	last := &token{}
 	for i, t := range tokens {
-		t.afterWe, t.hedged = we, hedged
+		if t.afterWe, t.hedged = we, hedged; i > 0 {
+			t.single, t.unreal = tokens[i-1].is("article", "size"), tokens[i-1].is("modal")
+		}
 		we, hedged = we || t.is("we"), hedged || t.is("roughly") && last.is("unit", "dimension", "grain")
 		switch {
 		case t.is("verb", "marker", "counted", "dimension"):

@@ -62,7 +62,7 @@ func (l *Linker) mended(text string, unknown []string) []string {
 		return slices.Contains(lexicon()[word].tags, "compare")
 	}))
 	for _, d := range l.model.Dimensions {
-		if values := l.Values(d); len(values) <= maxShortened {
+		if values := l.Values(d); len(values) <= maxSmall {
 			names = append(names, values...)
 		}
 	}

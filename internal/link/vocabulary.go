@@ -45,6 +45,8 @@ type entry struct {
 type vocabulary struct {
 	entries map[string]*entry
 	values  map[string][]Value
+	shelves map[string]*shelf  // the rest of the values, by their first bytes
+	short   map[string][]Value // short forms, for words that are no value
 	cores   map[string][]Value // the middles of names, which mean them only before their dimension's word: 光谷 + 店
 	longest int                // in bytes
 }
@@ -53,11 +55,7 @@ type vocabulary struct {
 const maxWord = 120
 
 func newVocabulary(model *skill.Model, index Values) *vocabulary {
-	size := 0
-	for _, column := range index {
-		size += len(column.Values)
-	}
-	v := &vocabulary{entries: map[string]*entry{}, cores: map[string][]Value{}, values: make(map[string][]Value, size)}
+	v := &vocabulary{entries: map[string]*entry{}, values: map[string][]Value{}, shelves: map[string]*shelf{}, short: map[string][]Value{}, cores: map[string][]Value{}}
 	for word := range lexicon() {
 		v.longest = max(v.longest, len(word))
 	}
@@ -83,16 +81,24 @@ func newVocabulary(model *skill.Model, index Values) *vocabulary {
 			v.addMetric(model, m)
 		}
 	}
-	short := map[string][]Value{}
 	for _, d := range model.Dimensions {
-		v.shorten(d, index[d.Name].Values, short)
-	}
-	for form, values := range short {
-		if _, isFunction := lexicon()[form]; !isFunction && v.entries[form] == nil && v.values[form] == nil && form != "" {
-			v.values[form] = values
-		}
+		v.shorten(d, index[d.Name].Values)
 	}
 	return v
+}
+
+// valuesOf returns the values that a word names.
+func (v *vocabulary) valuesOf(word string) []Value {
+	values := slices.Clip(v.values[word])
+	if s := v.shelves[word[:min(len(word), shelfKey)]]; s != nil {
+		for _, value := range s.find(word) {
+			values = add(values, value)
+		}
+	}
+	if values == nil {
+		return v.short[word]
+	}
+	return values
 }
 
 func (v *vocabulary) entry(word string) *entry {
@@ -199,8 +205,12 @@ func (v *vocabulary) addValue(word string, value Value) {
 }
 
 func (v *vocabulary) addValues(model *skill.Model, d *skill.Dimension, stored []string) {
-	for _, value := range stored {
-		v.addValue(Normalize(value), Value{d, value})
+	if len(stored) > maxSmall {
+		v.shelve(d, stored)
+	} else {
+		for _, value := range stored {
+			v.addValue(Normalize(value), Value{d, value})
+		}
 	}
 	named := func(word, value string) {
 		if word = Normalize(word); word != "" {
@@ -228,14 +238,14 @@ func (v *vocabulary) addValues(model *skill.Model, d *skill.Dimension, stored []
 	}
 }
 
-// maxShortened is the size of the largest dimension whose values get short forms.
-const maxShortened = 5000
+// maxSmall is the size of the largest dimension whose values are indexed at once, and get short forms.
+const maxSmall = 5000
 
 // shorten collects the forms that people say for short: a value without its
 // dimension's name at the end, and an entity's name without another value, such
 // as its city, at the start. They are used only where they mean nothing else.
-func (v *vocabulary) shorten(d *skill.Dimension, stored []string, short map[string][]Value) {
-	if len(stored) > maxShortened {
+func (v *vocabulary) shorten(d *skill.Dimension, stored []string) {
+	if len(stored) > maxSmall {
 		return
 	}
 	endings := d.Words()
@@ -262,7 +272,9 @@ func (v *vocabulary) shorten(d *skill.Dimension, stored []string, short map[stri
 			}
 		}
 		for _, form := range forms {
-			short[form] = add(short[form], Value{d, value})
+			if _, isFunction := lexicon()[form]; !isFunction && v.entries[form] == nil && form != "" {
+				v.short[form] = add(v.short[form], Value{d, value})
+			}
 		}
 	}
 }

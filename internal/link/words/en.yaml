@@ -18,8 +18,8 @@ light: >-
   contribute contributed record recorded acquire acquired gain gained win won collect collected issue issued book booked bill billed
   give_away gave_away given handle handled process processed come_in came_in go went go_out went_out post posted hit
 still: still
-howmuch: how_many how_much how_big how_large
-many: how_many
+howmuch: how_many how_many_unique how_many_distinct how_much how_big how_large
+many: how_many how_many_unique how_many_distinct
 much: how_much how_big how_large
 money: money yuan rmb cny dollars
 amount: amount
@@ -116,6 +116,7 @@ among: of_that of_those of_which of_these
 
 highest: highest largest biggest most greatest longest fastest
 lowest: lowest smallest least fewest shortest slowest
+size: largest biggest smallest
 quality: longest shortest
 most: most least fewest
 fastest: fastest slowest
@@ -156,3 +157,5 @@ they: their them those they
 any: regardless_of
 we: we we've i
 roughly: roughly
+unread: do_we_need
+article: a an

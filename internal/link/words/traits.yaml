@@ -23,5 +23,10 @@ mean: 均 average avg mean
 arrivals: 新 new
 stock: 总 total headcount
 count: 数 量 次 count number
+# Verbs for the two sides of a sale.
+buying: 花 买 购买 spend spent buy bought
+selling: 卖 销售 收 sell collect
+# In a dimension's name: it may be asked for as an explanation.
+cause: 原因 reason cause
 # In a share's name: it is of the figure's own total.
 spread: 贡献 份额 构成 结构 contribut mix
