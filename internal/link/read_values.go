@@ -34,7 +34,8 @@ func (r *reader) hasSecondSense(c condition) bool {
 	compound := !value.beforeOf && (c.head != nil || c.next.is("metric", "counted", "noun", "verb") && !value.done && (r.english || !c.next.spaced))
 	switch {
 	case hasTrait(value.text, "everyday"): // 普通订单, 产量正常吗
-		return !(r.last != nil && r.inLastQuery(c.dimension)) && !(own && (compound || value.beforeOf)) && !r.isDefaultOf(c)
+		meant := own && (compound || value.beforeOf) || r.last != nil && r.inLastQuery(c.dimension) || r.isDefaultOf(c)
+		return !meant
 	case value.done && !own: // 生产了多少小时, where 生产 is a job
 		return true
 	case value.afterOf && c.before.is("metric") && !r.has("share"): // 产量的方向
