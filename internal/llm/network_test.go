@@ -32,7 +32,7 @@ func simulate(t *testing.T, name string, test func(*testing.T, *network)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			n := &network{began: time.Now(), scripts: map[string][]llmtest.Reply{}}
-			defer func(real http.RoundTripper) { http.DefaultTransport = real }(http.DefaultTransport)
+			defer func(before http.RoundTripper) { http.DefaultTransport = before }(http.DefaultTransport)
 			http.DefaultTransport = n
 			test(t, n)
 		})
