@@ -8,6 +8,9 @@ import (
 	"wenshu/internal/sql/policy"
 )
 
+// A busy machine must not change what tests find.
+func init() { sampleTime, sampleQueryTime = time.Minute, time.Minute }
+
 // Library returns a user's library, and a function that links a question for it.
 func (a *App) Library(ctx context.Context, u policy.User, now time.Time) (*disclose.Library, func(string) disclose.Need, error) {
 	t := &turn{App: a, Request: Request{User: u, Progress: func(Stage) {}}}

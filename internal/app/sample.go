@@ -15,14 +15,14 @@ import (
 )
 
 // What sampling one source may cost. Samples only help a model, so whatever fails or does not fit is left out.
+var sampleTime, sampleQueryTime = 4 * time.Second, time.Second
+
 const (
-	sampleTime      = 4 * time.Second
-	sampleQueryTime = time.Second
-	sampleCells     = 40_000    // read from the start of one table
-	sampleRows      = 5_000     // likewise
-	scanRows        = 1_000_000 // read for a column whose values repeat
-	columnValues    = 5_000     // kept of one column
-	sourceValues    = 200_000   // kept of all
+	sampleCells  = 40_000    // read from the start of one table
+	sampleRows   = 5_000     // likewise
+	scanRows     = 1_000_000 // read for a column whose values repeat
+	columnValues = 5_000     // kept of one column
+	sourceValues = 200_000   // kept of all
 )
 
 // samples returns values of the wanted columns, read as the asking user: the stored ones while they are fresh.

@@ -73,7 +73,7 @@ func (l *Library) addDimensions(index link.Values) {
 			} else {
 				c.names, c.meaning = appendNew(c.names, d.Name), appendNew(c.meaning, meaning(d, c.Type)...)
 				if values, ok := index[d.Name]; ok && len(d.Exprs) == 1 && c.values.Values == nil {
-					c.values = values
+					c.values = Shareable(values)
 				}
 			}
 			if choices = append(choices, choice); def.columns == nil { // the others are only for facts that cannot reach the first

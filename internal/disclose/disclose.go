@@ -3,8 +3,8 @@
 //
 // A Library is built once from what one user may see, and knows nothing else.
 // It restates the skills in stored names and values (relation.go, definition.go).
-// For a question it ranks the tables (rank.go) and fills a page within a budget
-// of tokens, the surest things first (select.go, page.go). What was left out
+// For a question it ranks the tables (read.go, rank.go) and fills a page within a budget
+// of tokens, the surest things first (select.go, sections.go, page.go). What was left out
 // can be listed and loaded by name (load.go). Nothing here does any I/O.
 package disclose
 
@@ -24,7 +24,7 @@ type Source struct {
 	Examples []Example                   // those that the user may run
 }
 
-// Samples is values of text columns, the commonest first, by table and then column.
+// Samples is values of text columns, the commonest first, by table and then column. They have passed [Shareable].
 type Samples map[string]map[string]link.Column
 
 // Example is a verified example, with the tables that it reads.
@@ -68,7 +68,8 @@ type Library struct {
 	examples    []*example
 	values      valueIndex
 
-	relationIndex, topicIndex, definitionIndex, exampleIndex *search.Index
+	compounds                                                                  compounds
+	relationIndex, topicIndex, descriptionIndex, definitionIndex, exampleIndex *search.Index
 }
 
 type tableName struct{ source, schema, name string }
@@ -98,5 +99,5 @@ func New(model *skill.Model, sources []Source, index link.Values) *Library {
 }
 
 func newLibrary(model *skill.Model) *Library {
-	return &Library{model: model, byTable: map[tableName]*relation{}, byModel: map[*skill.Table]*relation{}, byName: map[string]*definition{}}
+	return &Library{model: model, compounds: compounds{}, byTable: map[tableName]*relation{}, byModel: map[*skill.Table]*relation{}, byName: map[string]*definition{}}
 }

@@ -11,7 +11,7 @@ import (
 
 // Load returns all that fits a budget about the skill, table or definition of a name.
 func (l *Library) Load(name string, budget int) (string, error) {
-	name = strings.Trim(name, " \"`")
+	name = strings.TrimSpace(strings.NewReplacer(`"`, "", "`", "").Replace(name))
 	skills := slices.DeleteFunc(slices.Clone(l.topics), func(t *topic) bool { return t.skill == nil })
 	topics := catalog.Match(skills, name, func(t *topic) string { return t.skill.Name })
 	tables := catalog.Match(l.relations, name, func(r *relation) string { return r.table.String() })

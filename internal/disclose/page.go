@@ -1,12 +1,12 @@
 package disclose
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"wenshu/internal/search"
+	"wenshu/internal/table"
 )
 
 // section is a part of a page after the tables.
@@ -21,7 +21,7 @@ const (
 )
 
 var headings = [sections]string{
-	"Definitions (keep each where, unless the question names other values of that column):\n",
+	"Definitions (if one is meant, keep its where, unless the question names other values of that column):\n",
 	"Notes:\n",
 	"Stored values that the question may mean:\n",
 	"Verified examples:\n",
@@ -56,7 +56,7 @@ func (p *page) hasAll(list []*relation) bool {
 	return !slices.ContainsFunc(list, func(r *relation) bool { return !p.has(r) })
 }
 
-// show adds relations in brief, with those that their rules read and those on
+// show adds relations in brief, with those whose filters they need and those on
 // the way to what is already shown: all of them or, if they do not fit, none.
 func (p *page) show(list ...*relation) bool {
 	var added []*relation
@@ -87,7 +87,11 @@ func (p *page) expand(r *relation) {
 	if p.full[r] || !p.has(r) {
 		return
 	}
-	text := p.fit(r, r.full, r.cost, p.widest, r.inFull)
+	limit := p.widest
+	if room := p.left + Tokens(p.tables[r]); 3*room >= 2*min(r.cost, limit) { // most of it is better than none
+		limit = min(limit, room)
+	}
+	text := p.fit(r, r.full, r.cost, limit, r.inFull)
 	if more := Tokens(text) - Tokens(p.tables[r]); more <= p.left {
 		p.tables[r], p.full[r], p.left = text, true, p.left-more
 	}
@@ -131,8 +135,8 @@ func (c *column) standing(wanted bool) float64 {
 	case wanted || c.key:
 		return 100
 	case c.joins != nil:
-		return 3
-	case c.Type == "date" || c.Type == "timestamp" || c.meaning != nil || c.names != nil:
+		return 50
+	case c.Type == table.Date || c.Type == table.Timestamp || c.meaning != nil || c.names != nil:
 		return 0.5
 	}
 	return 0.01
@@ -183,11 +187,12 @@ func (p *page) within(tokens int, fill func()) {
 
 func (p *page) String() string {
 	var b strings.Builder
-	order := slices.Clone(p.order)
-	rank := func(r *relation) int { return map[bool]int{false: 1}[p.full[r] && r.query == ""] }
-	slices.SortStableFunc(order, func(a, b *relation) int { return cmp.Compare(rank(a), rank(b)) })
-	for _, r := range order {
-		b.WriteString(p.tables[r])
+	for _, inLines := range []bool{true, false} {
+		for _, r := range p.order {
+			if inLines == (p.full[r] && r.query == "") {
+				b.WriteString(p.tables[r])
+			}
+		}
 	}
 	for s, lines := range p.lines {
 		if len(lines) > 0 {

@@ -1,6 +1,7 @@
 package disclose
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,21 +43,22 @@ func (l *Library) addTopics() {
 	}
 }
 
-// Weights, in units of one word of a column's name. They were chosen as docs/disclosure.md says.
-var (
-	nameWeight        = 3.0
-	descriptionWeight = 3.0
-	valueScore        = 5.0 // of a value that one column holds
-	topicShare        = 1.0 // of its topic's score that a table gets
-	neighbourShare    = 0.3 // of its best neighbour's
-	earlierWeight     = 0.4 // of the words of earlier turns
+// The weights of the evidence for a table. docs/disclosure.md says how they were chosen.
+const (
+	nameWeight       = 3.0 // of a word of its name, against 1 for one of a column's
+	descriptionShare = 3.0 // of the score of its skill's description, against 1 for that of its whole topic
+	neighbourShare   = 0.3 // of its best neighbour's score
+	valueScore       = 5.0 // of a value that one column holds, or of a definition that the linker found
+	earlierWeight    = 0.4 // of a word of an earlier turn
 )
 
 func (l *Library) index() {
-	var relations, topics, definitions, examples []search.Terms
+	var relations, topics, descriptions, definitions, examples []search.Terms
 	for _, r := range l.relations {
 		terms := search.Terms{}.Add(nameWeight, r.table.Name).Add(nameWeight/2, r.table.Comment)
+		l.compounds.learn(r.table.Name)
 		for _, c := range r.columns {
+			l.compounds.learn(c.Name)
 			terms.Merge(1, c.terms).Add(0.5, c.meaning...)
 		}
 		relations = append(relations, terms.Merge(1, r.words))
@@ -64,8 +66,9 @@ func (l *Library) index() {
 	for _, t := range l.topics {
 		terms := search.Terms{}
 		if t.skill != nil {
-			terms.Add(descriptionWeight, t.skill.Name, t.skill.Description)
+			terms.Add(1, t.skill.Name, t.skill.Description)
 		}
+		descriptions = append(descriptions, maps.Clone(terms))
 		for _, r := range t.relations {
 			terms.Merge(1, relations[r.id])
 		}
@@ -77,11 +80,12 @@ func (l *Library) index() {
 	for _, e := range l.examples {
 		examples = append(examples, search.Of(e.question))
 	}
-	l.relationIndex, l.topicIndex, l.definitionIndex, l.exampleIndex = search.New(relations), search.New(topics), search.New(definitions), search.New(examples)
+	l.relationIndex, l.topicIndex, l.descriptionIndex = search.New(relations), search.New(topics), search.New(descriptions)
+	l.definitionIndex, l.exampleIndex = search.New(definitions), search.New(examples)
 }
 
-// rank scores each relation by its own words and values, its topic's and its neighbours'.
-func (l *Library) rank(terms search.Terms, matches []match) []float64 {
+// rank scores each relation by its own words, values and definitions alone, and then with its topic's and its neighbours'.
+func (l *Library) rank(terms search.Terms, matches []match, mentions []mention) (own, scores []float64) {
 	own, topics := l.relationIndex.Scores(terms), l.topicIndex.Scores(terms)
 	type evidence struct {
 		of   any
@@ -99,10 +103,16 @@ func (l *Library) rank(terms search.Terms, matches []match) []float64 {
 			count(&topics[slices.Index(l.topics, t)], t, m)
 		}
 	}
-	scores := make([]float64, len(own))
+	for _, m := range mentions {
+		if home := m.reads[0]; !counted[evidence{home, m.said}] {
+			counted[evidence{home, m.said}], own[home.id] = true, own[home.id]+valueScore
+		}
+	}
+	scores = make([]float64, len(own))
+	described := l.descriptionIndex.Scores(terms)
 	for i, t := range l.topics {
 		for _, r := range t.relations {
-			scores[r.id] = max(scores[r.id], topicShare*topics[i])
+			scores[r.id] = max(scores[r.id], topics[i]+descriptionShare*described[i])
 		}
 	}
 	for _, r := range l.relations {
@@ -114,7 +124,7 @@ func (l *Library) rank(terms search.Terms, matches []match) []float64 {
 			scores[r.id] += float64(min(len(r.joined), 5)) / 100 // among equals, a hub
 		}
 	}
-	return scores
+	return own, scores
 }
 
 // readEarlier returns the relations that the latest earlier SQL names.

@@ -22,7 +22,7 @@ type relation struct {
 	columns []*column
 	roles   []*skill.Table // that skills declare over it
 	rules   []string       // what every query of it must heed
-	needs   []*relation    // that its rules read
+	needs   []*relation    // whose filters also rule out its own rows
 	joined  []*relation    // in either direction
 	topics  []*topic
 	words   search.Terms // of the definitions on it
@@ -36,6 +36,7 @@ type column struct {
 	of      *relation
 	key     bool
 	joins   []string // the columns that it refers to
+	roles   []string // the names under which it does, if their table has several
 	names   []string // of the dimensions that are this column
 	meaning []string // labels, groups and date formats: without them its values would be misread
 	values  link.Column
@@ -153,7 +154,7 @@ func (l *Library) addTableRules() {
 		}
 		for name, format := range t.Dates {
 			if c := r.column(name); c != nil {
-				c.meaning = appendNew(c.meaning, "a date as "+strings.ToLower(format))
+				c.meaning = appendNew(c.meaning, dateAs+strings.ToLower(format))
 			}
 		}
 		for _, j := range t.Joins {
@@ -167,7 +168,7 @@ func (l *Library) addTableRules() {
 		}
 		for _, to := range t.Reached()[1:] {
 			if other := l.byModel[to]; to.Cascade && to.Filter != nil && other != nil {
-				r.rules, r.needs = appendNew(r.rules, "always leave out rows whose "+other.name+" row fails its filter"), appendNew(r.needs, other)
+				r.needs = appendNew(r.needs, other)
 			}
 		}
 	}
@@ -182,7 +183,10 @@ func (l *Library) addJoin(r *relation, j *skill.Join) {
 	if columns != nil && keys != nil {
 		r.join(columns, to, keys)
 	}
-	if columns == nil || keys == nil || len(to.roles) > 1 {
+	if len(to.roles) > 1 && len(columns) == 1 && keys != nil {
+		c := r.column(columns[0])
+		c.roles = appendNew(c.roles, quote(j.To.Name))
+	} else if columns == nil || keys == nil || len(to.roles) > 1 {
 		r.rules = appendNew(r.rules, "join on "+on.withRoles())
 		r.connect(to)
 	}

@@ -66,14 +66,14 @@ func spell(e ast.Expr, name func(*ast.Column) string) string {
 		}
 		return "cast(" + spell(e.Expr, name) + " as " + to + ")"
 	case *ast.Case:
-		text := "case"
+		words := []string{"case"}
 		for _, w := range e.Whens {
-			text += " when " + spell(w.If, name) + " then " + spell(w.Then, name)
+			words = append(words, "when", spell(w.If, name), "then", spell(w.Then, name))
 		}
 		if e.Else != nil {
-			text += " else " + spell(e.Else, name)
+			words = append(words, "else", spell(e.Else, name))
 		}
-		return text + " end"
+		return strings.Join(words, " ") + " end"
 	case *ast.Call:
 		return spellCall(e, name)
 	}

@@ -15,10 +15,12 @@ import (
 const (
 	// MaxValue is the most characters in a value that a question can be matched with.
 	MaxValue = 60
-	// maxIndexed is the most values of one column that are matched here. A larger one is a dimension's, and the linker finds those.
+	// maxIndexed is the most values of one column that are kept. A larger one is a dimension's, and the linker finds those.
 	maxIndexed = 10_000
 	// maxAlike is the most values that a part of a name may stand for.
 	maxAlike = 3
+	// partWeight is what a part of a value counts for, against 1 for all of it.
+	partWeight = 0.4
 )
 
 // valueIndex is stored values in the order of their keys, so that those with one beginning lie together.
@@ -41,7 +43,7 @@ func fold(text string) string { return strings.ToLower(oneLine(norm.NFKC.String(
 func indexValues(relations []*relation) (x valueIndex) {
 	for _, r := range relations {
 		for _, c := range r.columns {
-			for _, v := range c.values.Values[:min(len(c.values.Values), maxIndexed)] {
+			for _, v := range c.values.Values {
 				if key := fold(v); utf8.RuneCountInString(key) <= MaxValue && strings.ContainsFunc(key, unicode.IsLetter) && !strings.ContainsFunc(v, unicode.IsControl) {
 					x = append(x, storedValue{key, v, c})
 				}
@@ -64,7 +66,7 @@ func (x valueIndex) beginning(prefix string) valueIndex {
 }
 
 func inWord(r rune) bool {
-	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.Is(unicode.Han, r)
+	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !search.IsHan(r)
 }
 
 // find returns the values that a question says, in whole or by their first half. None lies within a longer one of its column's table.
@@ -89,7 +91,7 @@ func (x valueIndex) find(question string) (found []match) {
 			}
 		}
 		for _, end := range slices.Backward(ends) {
-			matches := slices.DeleteFunc(x.meant(string(text[start:end]), question), func(m match) bool { return covered[m.column.of] >= end })
+			matches := slices.DeleteFunc(x.meant(string(text[start:end]), text[end:], question), func(m match) bool { return covered[m.column.of] >= end })
 			for _, m := range matches {
 				covered[m.column.of] = end
 			}
@@ -99,8 +101,13 @@ func (x valueIndex) find(question string) (found []match) {
 	return found
 }
 
+// shortened reports whether a question skips to the last character of the rest of a value, as Chinese does to shorten a name.
+func shortened(rest string, after []rune) bool {
+	return len(after) > 0 && search.IsHan(after[0]) && strings.HasSuffix(rest, string(after[0])) && !strings.HasPrefix(rest, string(after[0]))
+}
+
 // meant returns the values that some words of a question stand for.
-func (x valueIndex) meant(said, question string) []match {
+func (x valueIndex) meant(said string, after []rune, question string) []match {
 	length := utf8.RuneCountInString(said)
 	if length < 2 || said != strings.TrimSpace(said) {
 		return nil
@@ -112,8 +119,10 @@ func (x valueIndex) meant(said, question string) []match {
 		case common && (v.stored == said || !strings.Contains(question, v.stored) || strings.ToUpper(v.stored) != v.stored):
 		case v.key == said:
 			whole = append(whole, match{said, v.stored, v.column, 1})
+		case shortened(v.key[len(said):], after):
+			begun = append(begun, match{said + string(after[0]), v.stored, v.column, partWeight})
 		case len(said) > 3 && 2*length >= utf8.RuneCountInString(v.key) && !inWord([]rune(v.key)[length]):
-			begun = append(begun, match{said, v.stored, v.column, 0.4})
+			begun = append(begun, match{said, v.stored, v.column, partWeight})
 		}
 	}
 	distinct := len(slices.CompactFunc(slices.Clone(begun), func(a, b match) bool { return a.stored == b.stored }))
@@ -121,9 +130,9 @@ func (x valueIndex) meant(said, question string) []match {
 		begun = nil
 	}
 	begun = slices.DeleteFunc(begun, func(m match) bool {
-		return slices.ContainsFunc(whole, func(w match) bool { return w.column.of == m.column.of })
+		return slices.ContainsFunc(whole, func(w match) bool { return w.column.of == m.column.of && w.said == m.said })
 	})
-	all := append(whole, begun...)
+	all := slices.Concat(whole, begun)
 	for i := range all {
 		all[i].weight /= 1 + float64(len(all)-1)/4
 	}

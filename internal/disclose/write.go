@@ -16,6 +16,7 @@ import (
 // What one line may hold.
 const (
 	maxComment = 120 // characters
+	maxNamed   = 12  // columns that a cut table names without describing them
 	maxListed  = 12  // values in a complete list
 	listCost   = 40  // tokens of a complete list
 	maxSample  = 24  // characters of an example value
@@ -27,7 +28,6 @@ func (r *relation) write() {
 		if c.private {
 			c.values = link.Column{}
 		}
-		c.values = Shareable(c.values)
 		c.terms = search.Of(c.Name).Add(1, c.names...).Add(0.7, c.Comment)
 		c.line = c.describe()
 	}
@@ -44,8 +44,12 @@ func (r *relation) inFull(columns []*column) string {
 	for _, c := range columns {
 		lines = append(lines, c.line)
 	}
-	if more := len(r.columns) - len(columns); more > 0 {
-		lines = append(lines, fmt.Sprintf("(%d more columns: load_skill %s)", more, r.table))
+	if rest := slices.DeleteFunc(slices.Clone(r.columns), func(c *column) bool { return slices.Contains(columns, c) }); len(rest) > 0 {
+		var names []string
+		for _, c := range rest[:min(len(rest), maxNamed)] {
+			names = append(names, quote(c.Name))
+		}
+		lines = append(lines, fmt.Sprintf("(%d more columns, such as %s: load_skill %s)", len(rest), strings.Join(names, ", "), r.name))
 	}
 	return strings.Join(append(lines, r.ruleLines()...), "\n") + "\n"
 }
@@ -76,12 +80,18 @@ func (r *relation) ruleLines() (lines []string) {
 	for _, rule := range r.rules {
 		lines = append(lines, "! "+rule)
 	}
+	if r.needs != nil {
+		lines = append(lines, "! always leave out rows that lead to a filtered-out row of "+strings.Join(names(r.needs), " or "))
+	}
 	return lines
 }
 
 func (c *column) references() string {
 	if c.joins == nil {
 		return ""
+	}
+	if c.roles != nil {
+		return " -> " + strings.Join(c.joins, " -> ") + " (as " + strings.Join(c.roles, ", ") + ")"
 	}
 	return " -> " + strings.Join(c.joins, " -> ")
 }
@@ -91,17 +101,17 @@ func (c *column) describe() string {
 	if c.key {
 		line += " PK"
 	}
-	comment := clip(c.Comment, maxComment)
+	comment := clip(cmp.Or(c.Comment, strings.Join(c.names, ", ")), maxComment)
 	const label = 5 // tokens in which a comment can only name a key
 	if (c.key || c.joins != nil) && c.Type == table.Int && Tokens(comment) <= label || slices.Equal(search.Words(comment), search.Words(c.Name)) {
 		comment = ""
 	}
 	var notes []string
-	if comment = cmp.Or(comment, strings.Join(c.names, ", ")); comment != "" {
+	if comment != "" {
 		notes = append(notes, comment)
 	}
 	for _, m := range c.meaning {
-		if !says(comment, strings.Fields(strings.ReplaceAll(m, "'", ""))) {
+		if !says(bare.Replace(strings.ReplaceAll(comment, " ", "")), strings.Fields(bare.Replace(strings.TrimPrefix(m, dateAs)))) {
 			notes = append(notes, m)
 		}
 	}
@@ -117,7 +127,7 @@ func (c *column) describe() string {
 // listValues gives all of a column's values if they are few, or else an example, unless its comment has them.
 func (c *column) listValues(comment string) string {
 	values := c.values.Values
-	if len(values) == 0 || c.joins != nil {
+	if len(values) == 0 || c.joins != nil || slices.ContainsFunc(c.meaning, func(m string) bool { return strings.HasPrefix(m, dateAs) }) {
 		return ""
 	}
 	if namesPeople(c.Column) {
@@ -137,6 +147,11 @@ func (c *column) listValues(comment string) string {
 	}
 	return "e.g. " + storedLiteral(c.Type, values[i])
 }
+
+// bare leaves a code next to its label, however the two were written.
+var bare = strings.NewReplacer("'", "", "=", "", ":", "", "：", "")
+
+const dateAs = "a date as "
 
 func says(text string, parts []string) bool {
 	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
@@ -159,26 +174,4 @@ func clip(text string, characters int) string {
 		return string([]rune(text)[:characters]) + "…"
 	}
 	return text
-}
-
-// Tokens estimates how many tokens a model counts in a text.
-func Tokens(text string) int {
-	tenths, letters, marks := 0, 0, 0
-	for _, r := range text {
-		isLetter := r < utf8.RuneSelf && unicode.IsLetter(r)
-		isMark := r < utf8.RuneSelf && !isLetter && !unicode.IsDigit(r) && r != ' ' && r != '_'
-		switch {
-		case isLetter && letters%8 == 0, isMark && marks%3 == 0, unicode.IsDigit(r):
-			tenths += 10
-		case r >= utf8.RuneSelf:
-			tenths += 7
-		}
-		if letters++; !isLetter {
-			letters = 0
-		}
-		if marks++; !isMark {
-			marks = 0
-		}
-	}
-	return (tenths + 9) / 10
 }

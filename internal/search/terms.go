@@ -3,6 +3,7 @@ package search
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
@@ -11,6 +12,12 @@ import (
 // loneCharacter is the weight of one Chinese character, against 1 for a pair.
 // Most words are pairs, but 店 must still find 门店.
 const loneCharacter = 0.25
+
+// Chinese characters that say nothing of a subject: ever, or unless they are part of a word.
+const (
+	particles = "的了吗呢哪么"
+	vague     = "是有在和与及或个每各多少些最中不为其所这那什出"
+)
 
 // Terms is a text as weighted terms.
 type Terms map[string]float64
@@ -24,10 +31,15 @@ func Of(texts ...string) Terms { return Terms{}.Add(1, texts...) }
 func (t Terms) Add(weight float64, texts ...string) Terms {
 	for _, text := range texts {
 		for _, word := range Words(text) {
-			if runes := []rune(word); isHan(runes[0]) {
+			if runes := []rune(word); IsHan(runes[0]) {
 				for i := range runes {
-					t[string(runes[i])] += weight * loneCharacter
-					if i > 0 {
+					if strings.ContainsRune(particles, runes[i]) {
+						continue
+					}
+					if !strings.ContainsRune(vague, runes[i]) {
+						t[string(runes[i])] += weight * loneCharacter
+					}
+					if i > 0 && !strings.ContainsRune(particles, runes[i-1]) {
 						t[string(runes[i-1:i+1])] += weight
 					}
 				}
@@ -45,6 +57,16 @@ func (t Terms) Merge(weight float64, other Terms) Terms {
 		t[term] += weight * count
 	}
 	return t
+}
+
+// Meets reports whether t and other have a term in common that is more than one character.
+func (t Terms) Meets(other Terms) bool {
+	for term := range t {
+		if other[term] > 0 && utf8.RuneCountInString(term) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // Words cuts a text into lower-case words, numbers and runs of Chinese. An
@@ -86,7 +108,7 @@ const (
 
 func classOf(r rune) class {
 	switch {
-	case isHan(r):
+	case IsHan(r):
 		return han
 	case unicode.IsLetter(r):
 		return letter
@@ -96,4 +118,5 @@ func classOf(r rune) class {
 	return other
 }
 
-func isHan(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) }
+// IsHan reports whether r is a Chinese character.
+func IsHan(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) }

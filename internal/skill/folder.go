@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"wenshu/internal/fault"
@@ -32,7 +33,10 @@ func (l *loader) read(dir string) (files []*file, readable bool) {
 		}
 		f := &file{skill: l.readSkill(dir, folder)}
 		name := path.Join(folder, "model.yaml")
-		text, ok := yamlfile.ReadText(dir, name, &l.Problems)
+		text, ok := "", true
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil || misnamed(dir, folder) {
+			text, ok = yamlfile.ReadText(dir, name, &l.Problems)
+		}
 		if ok {
 			f.root, ok = yamlfile.Decode(name, text, &f.Spec, &l.Problems)
 		}
@@ -42,6 +46,14 @@ func (l *loader) read(dir string) (files []*file, readable bool) {
 	}
 	l.Digest = hex.EncodeToString(digest.Sum(nil))
 	return files, readable
+}
+
+// misnamed reports whether a skill with no model.yaml has other YAML. If not, it is notes alone.
+func misnamed(dir, folder string) bool {
+	entries, _ := os.ReadDir(filepath.Join(dir, folder))
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return strings.Contains(e.Name(), ".yaml") || strings.Contains(e.Name(), ".yml")
+	})
 }
 
 // frontMatter is the head of SKILL.md, with the keys of the Agent Skills format.

@@ -120,8 +120,12 @@ func TestMissingFiles(t *testing.T) {
 		}
 	}
 	_, problems := skill.Load(dir, []string{"db"})
-	if got := problems.In(lang.En); got != "skills/a/SKILL.md: the file is missing\nskills/a/model.yaml: the file is missing" {
+	if got := problems.In(lang.En); got != "skills/a/SKILL.md: the file is missing" {
 		t.Errorf("with an empty folder: %s", got)
+	}
+	write(t, dir, map[string]string{"skills/a/model.yml": ""})
+	if _, problems := skill.Load(dir, []string{"db"}); !strings.Contains(problems.In(lang.En), "skills/a/model.yaml: the file is missing") {
+		t.Errorf("with a misnamed file: %v", problems.Err())
 	}
 }
 
