@@ -106,6 +106,9 @@ func (r *reader) counts(noun *token) bool {
 // metricOf returns the one metric that a figure can mean, or nil. last is the figure before it.
 func (r *reader) metricOf(fig, last *figure) *skill.Metric {
 	candidates := fig.named
+	if candidates == nil && last != nil {
+		candidates = r.completed(fig, last)
+	}
 	if candidates == nil {
 		if m := r.echoed(fig, last); m != nil && r.answers(fig, m) && (fig.verb == nil || fig.verb.describes(m) || isPlan(m) && fig.units == nil) {
 			return m
@@ -113,6 +116,19 @@ func (r *reader) metricOf(fig, last *figure) *skill.Metric {
 		candidates = those(r.candidates(fig), func(m *skill.Metric) bool { return r.fitsQuestion(m) && r.plausible(fig, m) })
 	}
 	return sole(narrow(those(candidates, func(m *skill.Metric) bool { return r.answers(fig, m) }), r.fitsQuestion))
+}
+
+// completed returns the metrics whose name a figure ends, when the figure before it has the start: 退款金额和笔数.
+func (r *reader) completed(fig, last *figure) (metrics []*skill.Metric) {
+	if last.word == nil || fig.verb != nil || fig.asked != nil || !r.between(last.place, fig.place, aConjunction) {
+		return nil
+	}
+	for i := range last.word.text {
+		if e := r.words.entries[last.word.text[:i]+fig.text]; i > 0 && e != nil && e.metrics != nil {
+			metrics = e.metrics
+		}
+	}
+	return metrics
 }
 
 // echoed returns the metric that a figure with no name may be asking for again: 客单价是多少钱.

@@ -18,7 +18,7 @@ func (r *reader) checkSenses() error {
 		return doubt{unclear{r.conditions[i].text}}
 	}
 	if slices.ContainsFunc([]func() bool{
-		r.isVague, r.forecasts, r.asksWhy, r.asksForRows, r.asksTypical, r.asksAboutRank, r.choosesOneRow, r.testsEveryPeriod,
+		r.hidesValue, r.isVague, r.forecasts, r.asksWhy, r.asksForRows, r.asksTypical, r.asksAboutRank, r.choosesOneRow, r.testsEveryPeriod,
 		r.datesOtherEvent, r.asksStockOfFlow, r.countsOnlyActive, r.hasRivalArrivals, r.totalsAverage, r.borrowsPlan, r.swapsSides, r.reversesBalance,
 	}, func(test func() bool) bool { return test() }) {
 		return doubt{unclear{r.firstFigure().text}}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"wenshu/internal/metric"
 	"wenshu/internal/skill"
@@ -31,7 +32,7 @@ func (r *reader) hasSecondSense(c condition) bool {
 	}
 	own := r.everyLeaf(func(m *skill.Metric) bool { return m.Table == home || m.Times != nil && m.Times[0].Table == home })
 	// It makes one noun with the word after it, or is that verb's subject.
-	compound := !value.beforeOf && (c.head != nil || c.next.is("metric", "counted", "noun", "verb") && !value.done && (r.english || !c.next.spaced))
+	compound := !value.beforeOf && (c.head != nil || c.next.is("metric", "counted", "noun", "verb") && !value.done && (r.english || c.next.start == value.end))
 	switch {
 	case hasTrait(value.text, "everyday"): // 普通订单, 产量正常吗
 		meant := own && (compound || value.beforeOf) || r.last != nil && r.inLastQuery(c.dimension) || r.isDefaultOf(c)
@@ -47,8 +48,9 @@ func (r *reader) hasSecondSense(c condition) bool {
 	case isState(c.dimension): // 维修工时 are not the hours of machines now under repair
 		return home.Time == nil || r.isParty(home)
 	}
-	// 物流退款 and 钻石销量 say nothing of customers.
-	return c.dimension.Entity == nil && r.isParty(home) && !r.every(func(m *skill.Metric) bool { return m.Counted() == home || r.countsOnce(m, home) })
+	// 物流退款 and 钻石销量 say nothing of customers. Longer words seldom have a second sense.
+	short := latin(value.text) || utf8.RuneCountInString(value.text) <= 2
+	return short && c.dimension.Entity == nil && r.isParty(home) && !r.every(func(m *skill.Metric) bool { return m.Counted() == home || r.countsOnce(m, home) })
 }
 
 // isAddressed reports whether a name may be that of who asks, or whom something is to be done for: 张三要, 我是张三, 给张三退款.
@@ -59,6 +61,20 @@ func (r *reader) isAddressed(c condition) bool {
 	closes := c.next == nil || c.next.is("stop")
 	return c.next.is("wants", "tell") || c.before.is("tell") && !c.before.is("wants") || c.before.is("be") && c.at == 1 && closes ||
 		c.before.is("directed") && c.before.is("show") && (closes || c.next.is("show") || r.periods == nil && r.firstFigure().asked == nil)
+}
+
+// hidesValue reports whether a function word stands where the value of that name would: 公司贷款余额, 通过的申请金额.
+func (r *reader) hidesValue() bool {
+	for i, t := range r.tokens {
+		if t.is("value", "metric", "term", "period", "dimension", "verb") || utf8.RuneCountInString(t.text) < 2 || latin(t.text) ||
+			i+1 == len(r.tokens) || !r.tokens[i+1].is("metric", "noun") {
+			continue
+		}
+		if slices.ContainsFunc(r.words.valuesOf(t.text), func(v Value) bool { return r.home(v.Dimension) != nil }) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesThingInstead reports whether a value that the metrics do not have is also a noun, as 医生 is both a job and an entity.

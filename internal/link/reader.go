@@ -60,7 +60,7 @@ func (r *reader) finish() error {
 		"howpercent": r.compared() || q.Share != nil || r.every(func(m *skill.Metric) bool { return m.Format == skill.Percent }),
 		// 完成了多少目标, 新增多少库存 and 目标还剩多少 do not ask for the target or the stock.
 		"light": flows && !r.every(isPlan),
-		"left":  !r.every(isPlan),
+		"left":  r.metrics == nil || r.everyLeaf(isStock) || !r.every(isPlan) && (r.namesStatus() || slices.ContainsFunc(r.conditions, func(c condition) bool { return c.Op == metric.NotIn })),
 		// Beside a target. Alone, 实际销售额 may be net of something.
 		"actual": len(r.metrics) > 1 && slices.ContainsFunc(r.metrics, func(m *skill.Metric) bool { return m.Any(isPlan) }),
 	} {

@@ -19,7 +19,7 @@ dimensions:
   产品: {en: product, sql: products.name, entity: true}
   规格: {en: size, sql: products.size, labels: {1: 大, 2: 中, 3: 小, 4: 标准}, aliases: {大: large, 小: small, 标准: standard}}
   客户: {en: client, sql: clients.name, entity: true, synonyms: [customer]}
-  客户类型: {en: client type, sql: clients.kind, labels: {1: 重点, 2: 一般, 3: 内部, 4: 其他, 5: 主要}, aliases: {重点: key, 一般: general, 其他: other, 主要: major}}
+  客户类型: {en: client type, sql: clients.kind, labels: {1: 重点, 2: 一般, 3: 内部, 4: 其他, 5: 主要, 6: 公司}, aliases: {重点: key, 一般: general, 其他: other, 主要: major}}
   国家: {en: country, sql: clients.country}
   工单: {en: job, sql: jobs.id, entity: true, index: false}
   优先级: {en: priority, sql: jobs.pri, labels: {1: 高, 2: 中, 3: 低, 4: 紧急}, aliases: {高: high, 低: low, 紧急: urgent}}
