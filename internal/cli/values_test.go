@@ -86,11 +86,11 @@ func TestQuotesInAttributesAndTableNames(t *testing.T) {
 		}
 		inSQL := `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 		p := onDatabase(t, e.With(t, func(t testing.TB, url string) {
-			script := "CREATE TABLE " + inSQL + " (owner text, n integer)"
+			var rows []string
 			for i, owner := range owners {
-				script += fmt.Sprintf("; INSERT INTO %s VALUES ('%s', %d)", inSQL, strings.ReplaceAll(owner, "'", "''"), i)
+				rows = append(rows, fmt.Sprintf("('%s', %d)", strings.ReplaceAll(owner, "'", "''"), i))
 			}
-			testdb.Exec(t, url, script)
+			testdb.Exec(t, url, "CREATE TABLE "+inSQL+" (owner text, n integer); INSERT INTO "+inSQL+" VALUES "+strings.Join(rows, ", "))
 		}), fmt.Sprintf("tables: {t: {table: %q}}\nmetrics: {total: {table: t, sql: sum(n)}}", name))
 		p.Edit("wenshu.yaml", "calendar:", "roles: {own: {skills: sales, rows: {t: owner = user.login}}}\ncalendar:")
 		for i, owner := range owners {

@@ -147,6 +147,9 @@ func stack(scans []*ast.Select, keys []string) *ast.Select {
 	if len(scans) == 1 {
 		return scans[0]
 	}
+	if len(keys) == 0 {
+		return sideBySide(scans)
+	}
 	var names []string
 	for _, s := range scans {
 		for _, name := range aliasesOf(s.Items) {
@@ -178,4 +181,26 @@ func stack(scans []*ast.Select, keys []string) *ast.Select {
 		item.Expr = ast.Fn("max", item.Expr)
 	}
 	return grouped(&ast.Select{Items: items, From: &ast.Derived{Query: union, Alias: "facts"}}, len(keys))
+}
+
+// sideBySide joins scans of one row each. For a union, PostgreSQL would start a worker for each, however short.
+func sideBySide(scans []*ast.Select) *ast.Select {
+	joined := &ast.Select{}
+	for n, s := range scans {
+		fact := &ast.Derived{Query: s, Alias: "fact" + strconv.Itoa(n+1)}
+		if n == 0 {
+			joined.From = fact
+		} else {
+			joined.From = &ast.Join{Kind: "CROSS", Left: joined.From, Right: fact}
+		}
+		for _, name := range aliasesOf(s.Items) {
+			e := ast.Col(fact.Alias, name)
+			if i := slices.Index(aliasesOf(joined.Items), name); i >= 0 { // the latest snapshot
+				joined.Items[i].Expr = ast.Fn("greatest", joined.Items[i].Expr, e)
+			} else {
+				joined.Items = append(joined.Items, ast.Item{Expr: e, Alias: name})
+			}
+		}
+	}
+	return joined
 }
