@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,7 +33,7 @@ func (a *audit) missing() (objections []objection) {
 // lacks returns the kind of objection if the SQL has no trace of word i, and whether a gloss may explain that away.
 func (a *audit) lacks(i int) (kind string, excusable bool) {
 	w := a.words[i]
-	quantity := w.is("number") && !w.is("period") && !isArticle(w.Text) &&
+	quantity := w.is("number") && !w.is("period") && w.Number != "1" &&
 		(unicode.IsDigit(rune(w.Text[0])) || slices.ContainsFunc([]int{i - 1, i + 1, i + 2}, func(j int) bool { return a.at(j).is(bounds...) || a.at(j).is(ranks...) }))
 	switch {
 	case w.is("refused") && !a.inSchema(w), w.is("instead") && a.History == nil && a.governed:
@@ -45,7 +46,7 @@ func (a *audit) lacks(i int) (kind string, excusable bool) {
 		return "definition", w.is("metric") && w.Implied != nil // it is also a noun or a verb
 	case w.is(negations...) && !a.uses.Excludes && !a.listsOthers():
 		return "exclusion", !a.governed || !a.has("value", "term")
-	case quantity && !slices.ContainsFunc(a.constants(), func(value string) bool { return near(number(value), number(w.Number)) }):
+	case quantity && !slices.ContainsFunc(a.constants(), func(value string) bool { return near(number(value), number(w.Number)) || find(value, w.Text, 0) >= 0 && number(value).IsZero() }):
 		return "number", true
 	case a.governed && a.isUndefined(i):
 		return "undefined", true
@@ -117,7 +118,9 @@ func (a *audit) missingMatches() (objections []objection) {
 	for _, v := range a.excerpt.Values {
 		said := link.Normalize(v.Said)
 		at := find(a.text, said, 0)
-		known := slices.ContainsFunc(a.all(contents...), func(w word) bool { return w.Start < at+len(said) && at < w.End })
+		known := slices.ContainsFunc(a.words, func(w word) bool {
+			return w.Start < at+len(said) && at < w.End && (w.is(contents...) || !w.is("unknown") && w.Start == at && (w.Text == said || w.is(ranks...)))
+		}) || strings.Contains(strings.ToLower(fmt.Sprint(a.excerpt.Tables, a.uses.Columns)), said) // it has another sense
 		used := slices.ContainsFunc(a.constants(), func(value string) bool {
 			value = link.Normalize(strings.Trim(value, "%"))
 			return value != "" && (strings.Contains(value, said) || strings.Contains(said, value)) ||

@@ -69,7 +69,7 @@ func (a *audit) hasPeriod(i int) bool {
 			})
 		})
 	}
-	start, end := has(p.Start), has(p.End) || has(p.Whole.End)
+	start, end := has(p.Start), has(p.End) || has(p.Whole.End) || p.Start.IsZero() && !p.End.Before(a.Calendar.Today(a.Now))
 	year, month := p.Floating || tested(false, p.Start.Year()), int(p.Start.Month())
 	oneSided := patterns()["sides"].MatchString(a.at(i-1).Text+" "+a.at(i+1).Text) || a.at(i-1).is(bounds...) || a.at(i-2).is(bounds...)
 	return start && end || (start || end) && (oneSided || len(a.all("period")) > 1) ||
