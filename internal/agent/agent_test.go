@@ -155,7 +155,7 @@ func TestPromptHasAStablePrefixAndNoFigures(t *testing.T) {
 		r.History = append(r.History, Exchange{Question: fmt.Sprint("问题", i), Reply: "销售额 4200 元", Query: &metric.Query{Metrics: []string{"毛利"}}})
 	}
 	system, user := prompt(t, r)
-	if other, _ := prompt(t, f.request("仓库里啥东西积压了")); system != other {
+	if other, _ := prompt(t, f.request("各仓库的库存帮我瞄一眼")); system != other {
 		t.Errorf("the system message changed:\n%s\n%s", system, other)
 	}
 	if strings.Contains(user, "4200") || strings.Contains(user, "Earlier: 问题25") || !strings.Contains(user, "问题24 | 问题25") || !strings.Contains(user, "问题29\nQuery: {\"metrics\":[\"毛利\"]}") || strings.Contains(system, "注册即成交") {

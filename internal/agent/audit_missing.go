@@ -46,7 +46,9 @@ func (a *audit) lacks(i int) (kind string, excusable bool) {
 		return "definition", w.is("metric") && w.Implied != nil // it is also a noun or a verb
 	case w.is(negations...) && !a.uses.Excludes && !a.listsOthers():
 		return "exclusion", !a.governed || !a.has("value", "term")
-	case quantity && !slices.ContainsFunc(a.constants(), func(value string) bool { return near(number(value), number(w.Number)) || find(value, w.Text, 0) >= 0 && number(value).IsZero() }):
+	case quantity && !slices.ContainsFunc(a.constants(), func(value string) bool {
+		return near(number(value), number(w.Number)) || find(value, w.Text, 0) >= 0 && number(value).IsZero()
+	}):
 		return "number", true
 	case a.governed && a.isUndefined(i):
 		return "undefined", true

@@ -96,7 +96,7 @@ func (s sentence) isLightVerb(i int) bool {
 		return s.at(i-1).is("dimension") && s.at(next).is(superlatives...) && s.at(next+1).is("metric")
 	}
 	last, _ := utf8.DecodeLastRuneInString(w.Text)
-	leads := w.slight() && s.at(i+1).is("aspect") && s.at(s.past(next, +1, "counter", "money")).is("metric") && !s.at(i-1).is("metric")
+	leads := s.at(i+1).is("aspect") && s.at(s.past(next, +1, "counter", "money")).is("metric") && !s.at(i-1).is("metric")
 	follows := s.at(i-1).is("metric") && slices.Contains(lists()["arrives"], string(last))
 	return s.at(next).is("howmuch") && (leads || follows)
 }

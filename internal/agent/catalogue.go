@@ -71,7 +71,7 @@ func (q *question) entries() (entries []*entry) {
 	}
 	for _, d := range q.Model.Dimensions {
 		labels := ""
-		if values := q.Linker.Values(d); d.Codes != nil && len(values) <= maxLabels {
+		if values := q.Linker.Values(d); d.Entity == nil && len(values) > 0 && len(values) <= maxLabels {
 			labels = "(" + strings.Join(values, ",") + ")"
 		}
 		add("Dimensions", &d.Names, labels)

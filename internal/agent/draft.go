@@ -20,11 +20,11 @@ type edit struct {
 	text       string
 }
 
-// newDraft returns the query that the known words suggest, for the model to confirm or
-// correct, or nil. It is the direct reader's, for the question less its unknown words
+// draftOf returns the query that the known words suggest, for the model to confirm or
+// correct, or nil. It is the direct reader's, for the sentence less its unknown words
 // and with as few edits as need be, and it passes the review of those known words.
-func (q *question) newDraft() *metric.Plan {
-	s := q.read(q.without(q.all("unknown")))
+func (q *question) draftOf(s sentence) *metric.Plan {
+	s = q.read(s.without(s.all("unknown")))
 	var edits []edit
 	if utf8.RuneCountInString(s.text) <= maxDrafted {
 		edits = q.edits(s)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cloudwego/eino/schema"
 	"go.yaml.in/yaml/v3"
 
 	"wenshu/internal/disclose"
@@ -88,11 +89,19 @@ func (f fixture) request(turns string) Request {
 	return r
 }
 
-// run has a scripted model answer the turns.
+// run has a scripted writer answer the turns.
 func (f fixture) run(t *testing.T, turns string, script ...llmtest.Reply) (Outcome, []llmtest.Request, error) {
 	t.Helper()
 	server := llmtest.New(t, script...)
-	outcome, err := Run(t.Context(), served(t, f.request(turns), server))
+	r := served(t, f.request(turns), server)
+	writer := r.Chat
+	r.Chat = func(ctx context.Context, call llm.Call) (*schema.Message, error) {
+		if call.Tools == nil { // the restater gets no help
+			return schema.AssistantMessage("", nil), nil
+		}
+		return writer(ctx, call)
+	}
+	outcome, err := Run(t.Context(), r)
 	return outcome, server.Requests(), err
 }
 

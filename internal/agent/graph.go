@@ -43,9 +43,9 @@ type state struct {
 
 // newGraph wires the nodes:
 //
-//	recall → prompt → write → judge → review → end
-//	   ↓                ↑       ↓       ↓
-//	  end               └─── respond ←──┘
+//	recall → restate → prompt → write → judge → review → end
+//	   ↓        ↓                 ↑       ↓       ↓
+//	  end      end                └─── respond ←──┘
 //
 // Where no more may be tried, concede takes the place of respond and ends the run.
 func newGraph() (compose.Runnable[*state, *state], error) {
@@ -62,8 +62,8 @@ func newGraph() (compose.Runnable[*state, *state], error) {
 	}
 	err := errors.Join(
 		node("recall", (*state).recall), node("prompt", (*state).prompt), node("write", (*state).write), node("judge", (*state).judge),
-		node("review", (*state).review), node("respond", (*state).respond), node("concede", (*state).concede),
-		g.AddEdge(compose.START, "recall"), branch("recall", (*state).afterRecall, "prompt"),
+		node("restate", (*state).askRestater), node("review", (*state).review), node("respond", (*state).respond), node("concede", (*state).concede),
+		g.AddEdge(compose.START, "recall"), branch("recall", unanswered("restate"), "restate"), branch("restate", unanswered("prompt"), "prompt"),
 		g.AddEdge("prompt", "write"), g.AddEdge("write", "judge"),
 		branch("judge", (*state).next, "review", "respond", "concede"), branch("review", (*state).next, "respond", "concede"),
 		g.AddEdge("respond", "write"), g.AddEdge("concede", compose.END),
@@ -74,11 +74,14 @@ func newGraph() (compose.Runnable[*state, *state], error) {
 	return g.Compile(context.Background(), compose.WithMaxRunSteps(math.MaxInt8)) // the limits above end a run sooner
 }
 
-func (s *state) afterRecall() string {
-	if s.outcome.Reused {
-		return compose.END
+// unanswered leads to a node, unless there is a query already.
+func unanswered(next string) func(*state) string {
+	return func(s *state) string {
+		if s.outcome.Plan != nil || s.outcome.SQL != "" {
+			return compose.END
+		}
+		return next
 	}
-	return "prompt"
 }
 
 func (s *state) next() string {
@@ -111,7 +114,7 @@ func (s *state) ask(ctx context.Context, call llm.Call) (*schema.Message, error)
 }
 
 func (s *state) write(ctx context.Context) error {
-	reply, err := s.ask(ctx, llm.Call{Job: llm.Writer, Escalated: s.refusals+s.reviews > 0, Messages: s.messages, Tools: s.tools()})
+	reply, err := s.ask(ctx, llm.Call{Job: llm.Writer, Escalated: s.refusals+s.reviews > 0, Messages: s.messages, Tools: s.tools(), Expected: s.expected()})
 	s.messages = append(s.messages, reply)
 	return err
 }

@@ -144,7 +144,7 @@ func (q *question) notes(glosses []gloss, quoted, ignored []word) (notes []lang.
 	if quoted != nil {
 		notes = append(notes, lang.Textf("The model took %s for a value or a period.", "模型把%s当作取值或期间。", quote(quoted)))
 	}
-	if ignored != nil {
+	if len(ignored) > 0 {
 		notes = append(notes, lang.Textf("The model took %s to make no difference to the query.", "模型认为%s不影响查询。", quote(ignored)))
 	}
 	if notes == nil && q.unclear != "" {

@@ -139,6 +139,9 @@ func (r *review) hasOrder(i int) bool {
 // answers refuses a list of groups for a question about them together: how many there are, or their total.
 func (r *review) answers(i int) bool {
 	w, chooses := r.words[i], r.q.Having != nil || r.q.Limit > 1
+	if w.is("howmuch") && len(r.all("howmuch")) > len(r.q.Metrics) && !r.plan.Compared && r.q.Share == nil && len(r.q.Keys()) == 0 {
+		return false // it asks for two figures
+	}
 	if w.is("together") {
 		listed := slices.ContainsFunc(r.q.By, func(name string) bool {
 			return !slices.ContainsFunc(r.words, func(w word) bool { return r.means(w, name) }) && !r.has("apart") && r.last == nil

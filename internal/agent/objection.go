@@ -48,8 +48,10 @@ func (s *state) concede(context.Context) error {
 		s.outcome.Decline = o.note.In(s.lang())
 		return nil
 	}
-	if o := s.objected("unknown", "vague", "undefined"); o != nil && (o.Kind == "undefined" || !s.has("beyond") && !s.isLogic(o.Word)) {
-		s.outcome = s.askAbout(o.Word)
+	if o := s.objected("unknown", "vague", "undefined", "echo"); o != nil {
+		if s.outcome = s.askBack(); o.Kind == "undefined" {
+			s.outcome = s.askAbout(o.Word)
+		}
 		return nil
 	}
 	first := s.objections[0]

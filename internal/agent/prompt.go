@@ -17,8 +17,8 @@ import (
 
 // The limits of a prompt.
 const (
-	schemaBudget  = 1500 // tokens of tables and definitions
-	outlineBudget = 500  // tokens of what those leave out
+	schemaBudget  = 2200 // tokens of tables and definitions
+	outlineBudget = 1000 // tokens of what those leave out
 	maxHistory    = 4    // turns shown whole; of those before, only the questions
 	maxEarlier    = 300  // characters of an earlier question or reply
 	maxSummary    = 400  // characters of the questions before those
@@ -153,7 +153,7 @@ func (q *question) strangers() (unknown, binding []string) {
 			unknown = append(unknown, w.Text)
 		}
 	}
-	if q.draft == nil && binding == nil && q.unclear != "" {
+	if q.draft == nil && binding == nil && unknown == nil && q.unclear != "" {
 		binding = []string{q.unclear}
 	}
 	return unknown, binding

@@ -24,7 +24,7 @@ func newQuestion(r Request) *question {
 		q.follow()
 	}
 	if q.hasMetrics() && !q.followsSQL() {
-		q.draft = q.newDraft()
+		q.draft = q.draftOf(q.sentence)
 	}
 	return q
 }

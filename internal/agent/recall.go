@@ -21,6 +21,9 @@ type Recipe struct {
 	OnlyOn    string   `json:"only_on,omitempty"` // the day, if the call has dates that cannot be told from those
 }
 
+// paraphrased is the tool of a recipe whose arguments are a paraphrase. No model may call it, since its guesses count as confirmed.
+const paraphrased = "paraphrase"
+
 var (
 	isoDate = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
 	// A year, the length of a month, quarter or year, or a test of a month's number may have been worked out from today.
@@ -88,7 +91,7 @@ func (s *state) recall(ctx context.Context) error {
 	}
 	end := trace.Step(ctx, "recall")
 	trial := &state{question: s.question, refusals: maxRefusals} // its doubts were answered the first time
-	objections, err := trial.call(ctx, f)
+	objections, err := trial.redo(ctx, f)
 	end(map[string]any{"call": f, "objections": objections})
 	if err != nil || objections != nil {
 		return err
@@ -99,4 +102,15 @@ func (s *state) recall(ctx context.Context) error {
 	s.outcome = trial.outcome
 	s.outcome.Reused = true
 	return nil
+}
+
+func (s *state) redo(ctx context.Context, f schema.FunctionCall) ([]objection, error) {
+	if f.Name != paraphrased {
+		return s.call(ctx, f)
+	}
+	return with(ctx, f, func(_ context.Context, p *paraphrase) ([]objection, error) {
+		r, objections := s.readAs(p)
+		s.acceptReading(p, r)
+		return objections, nil
+	})
 }

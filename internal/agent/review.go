@@ -66,15 +66,25 @@ func demands() []demand {
 }
 
 // review returns the objections to a plan for s.
-func (q *question) review(s sentence, plan *metric.Plan) (objections []objection) {
+func (q *question) review(s sentence, plan *metric.Plan) []objection {
+	r := q.newReview(s, plan)
+	return slices.Concat(r.unmet(), r.forgotten(), r.unasked())
+}
+
+func (q *question) newReview(s sentence, plan *metric.Plan) *review {
 	r := &review{question: q, sentence: s, plan: plan, q: plan.Query}
 	r.when = r.timing()
-	for i, w := range s.words {
+	return r
+}
+
+// unmet returns the words that have left no mark on the plan.
+func (r *review) unmet() (objections []objection) {
+	for i, w := range r.words {
 		if d := demandOf(w); d != nil && !d.met(r, i) {
 			objections = append(objections, objection{Kind: d.kind, Word: w.Text})
 		}
 	}
-	return slices.Concat(objections, r.forgotten(), r.unasked())
+	return objections
 }
 
 // conditions returns the filters of the plan and of its share.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/shopspring/decimal"
 
 	"wenshu/internal/figure"
@@ -34,6 +35,9 @@ func (s *state) clarify(_ context.Context, c *clarifyCall) ([]objection, error) 
 	if objections, _ := s.insist(unverified(c.Question, known)); objections != nil {
 		return objections, nil
 	}
+	if s.isEcho(c.Question) && !s.hasMetrics() { // nothing shows that the question is at fault
+		return []objection{{Kind: "echo"}}, nil
+	}
 	own := s.askBack()
 	s.outcome.Clarify = s.speech(c.Question, maxSpeech, known)
 	for _, choice := range c.Choices {
@@ -51,10 +55,18 @@ func (s *state) clarify(_ context.Context, c *clarifyCall) ([]objection, error) 
 
 // askBack is the clarification that code writes.
 func (q *question) askBack() Outcome {
-	if unknown := q.all("binding"); len(unknown) > 0 && q.hasMetrics() {
-		return q.askAbout(unknown[0].Text)
+	if i := slices.IndexFunc(q.words, q.isAskable); i >= 0 {
+		return q.askAbout(q.words[i].Text)
 	}
-	return Outcome{Clarify: q.lang().Pick("Which figure do you want, and for what period?", "请问要看哪个指标、哪个期间？"), Choices: q.Linker.Suggest(q.Question, q.Reading, q.Now)}
+	return Outcome{Choices: q.Linker.Suggest(q.Question, q.Reading, q.Now), Clarify: q.lang().Pick(
+		"I am not sure what to compute. Could you say it another way, with the figure and the period that you want?", "不能确定要算什么。请换个说法，说明要看的指标和期间。")}
+}
+
+// isAskable reports whether w is an unknown word that the user could explain, rather than grammar that code does not know.
+func (q *question) isAskable(w word) bool {
+	i := slices.IndexFunc(q.words, func(other word) bool { return other.Start == w.Start })
+	return q.hasMetrics() && w.is("binding") && !q.has("beyond") && !patterns()["negative"].MatchString(w.Text) &&
+		(!w.slight() && (hasHan(w.Text) || !q.isLogic(w.Text)) || q.at(i+1).is("entity", "metric"))
 }
 
 func (q *question) askAbout(word string) Outcome {
@@ -118,10 +130,16 @@ func unverified(text string, known figure.Known) []objection {
 
 // speech is like fit, but also refuses the wrong language and an echo of the question.
 func (q *question) speech(text string, limit int, known figure.Known) string {
-	if lang.Of(text) != q.lang() || link.Normalize(text) == q.text {
+	if lang.Of(text) != q.lang() || q.isEcho(text) {
 		return ""
 	}
 	return q.fit(text, limit, known)
+}
+
+// isEcho reports whether a text is the question over again, or a part of it.
+func (q *question) isEcho(text string) bool {
+	text = strings.TrimRight(link.Normalize(text), "?.。")
+	return strings.Contains(q.text, text) || 4*levenshtein.ComputeDistance(clip(text, maxExplanation), q.text) < utf8.RuneCountInString(q.text)
 }
 
 // fit returns a model's text on one line, or "" if it is too long, or holds a link or an unverified figure.

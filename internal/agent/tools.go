@@ -35,12 +35,28 @@ func toolsNamed(names ...string) []*schema.ToolInfo {
 	return slices.DeleteFunc(slices.Clone(declared()), func(t *schema.ToolInfo) bool { return !slices.Contains(names, t.Name) })
 }
 
-// tools returns the writer's tools. They depend on the project alone, so that servers can cache them.
-func (q *question) tools() []*schema.ToolInfo {
-	if q.hasMetrics() {
-		return toolsNamed("query_metrics", "run_sql", "load_skill", "clarify", "decline")
+// tools returns the writer's tools. It is offered SQL only once it has seen tables, and more of those only while some are left.
+func (s *state) tools() []*schema.ToolInfo {
+	names := []string{"clarify", "decline"}
+	if s.hasMetrics() {
+		names = append(names, "query_metrics")
 	}
-	return toolsNamed("run_sql", "load_skill", "clarify", "decline")
+	if s.shown {
+		names = append(names, "run_sql")
+	}
+	if !s.shown || s.excerpt.Stable == "" {
+		names = append(names, "load_skill")
+	}
+	return toolsNamed(names...)
+}
+
+// expected returns the tools that can mend the last reply, or nil for any. A small model that is
+// told of an error in its SQL would otherwise ask the user how to write it.
+func (s *state) expected() []string {
+	if s.objections == nil || s.hasMetrics() && s.objected("sql", "reviewer") == nil {
+		return nil
+	}
+	return []string{"query_metrics", "run_sql", "load_skill", "decline"}
 }
 
 // judge runs the tool that the model called. Several calls are as none: the answer to one would be half an answer.

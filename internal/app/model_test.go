@@ -23,6 +23,7 @@ const (
 )
 
 var (
+	shrugs   = llmtest.Say("") // when asked for a paraphrase
 	approves = llmtest.Call("verdict", `{"reason":"Right.","correct":true}`)
 	rejects  = llmtest.Call("verdict", `{"reason":"It should be 4200.","correct":false}`)
 )
@@ -213,9 +214,9 @@ func TestADatabaseWithNoSkills(t *testing.T) {
 
 func TestTablesAreShownWhenNeeded(t *testing.T) {
 	p := shop(t)
-	model := scripted(t, p, "agent: {review: false}", llmtest.Call("load_skill", "{}"), writes("select max(amount) as 金额 "+ofEast))
+	model := scripted(t, p, "agent: {review: false}", shrugs, llmtest.Call("load_skill", "{}"), writes("select max(amount) as 金额 "+ofEast))
 	expect(t, p.Open(), request("华东销售额瞄一眼"), "[[100.10]]")
-	if r := model.Requests(); strings.Contains(r[0].Body, "sold_on") || !strings.Contains(said(r[1]), "sold_on") {
+	if r := model.Requests()[1:]; strings.Contains(r[0].Body, "sold_on") || !strings.Contains(said(r[1]), "sold_on") {
 		t.Errorf("%s\n%s", r[0].Body, said(r[1]))
 	}
 }

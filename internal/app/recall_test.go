@@ -46,7 +46,11 @@ func TestARepeatedQuestionNeedsNoModel(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := shop(t)
-			scripted(t, p, "agent: {review: false}", c.reply, declines)
+			script := []llmtest.Reply{c.reply, declines}
+			if c.question == chatty {
+				script = []llmtest.Reply{shrugs, c.reply, shrugs, declines}
+			}
+			scripted(t, p, "agent: {review: false}", script...)
 			r := request(c.question)
 			first := remembering(t, p).Ask(t.Context(), r)
 			for _, r.Conversation = range []string{"c", ""} {

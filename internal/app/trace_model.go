@@ -15,6 +15,7 @@ type Prompt struct {
 	Job       llm.Job   `json:"job"`
 	Escalated bool      `json:"escalated,omitempty"`
 	Tools     []string  `json:"tools,omitempty"`
+	Expected  []string  `json:"expected,omitempty"`
 	Messages  []Message `json:"messages"`
 }
 
@@ -28,7 +29,7 @@ type Message struct {
 
 // PromptOf returns the prompt of a call.
 func PromptOf(call llm.Call) Prompt {
-	p := Prompt{Job: call.Job, Escalated: call.Escalated}
+	p := Prompt{Job: call.Job, Escalated: call.Escalated, Expected: call.Expected}
 	for _, tool := range call.Tools {
 		parameters, _ := tool.ToJSONSchema() // the client refuses a tool that has none
 		text, _ := json.Marshal(parameters)

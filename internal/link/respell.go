@@ -52,6 +52,11 @@ func (l *Linker) respellings(text string, way []token) map[string]Slip {
 	return mended
 }
 
+// Homophones reports whether two Chinese words sound alike, tones aside.
+func Homophones(a, b string) bool {
+	return slices.EqualFunc([]rune(a), []rune(b), func(a, b rune) bool { return a == b || soundAlike(a, b) })
+}
+
 func soundAlike(a, b rune) bool {
 	toneless := pinyin.Args{Style: pinyin.Normal, Heteronym: true, Fallback: pinyin.Fallback}
 	sounds := pinyin.SinglePinyin(a, toneless)

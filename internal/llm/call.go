@@ -21,6 +21,9 @@ type Call struct {
 	Escalated bool // a reply to this job has been refused, so a stronger model is worth its cost
 	Messages  []*schema.Message
 	Tools     []*schema.ToolInfo
+	// Expected names the tools that make sense now; none means all. A server that constrains replies allows
+	// no other, while the prompt, and so its cache, stays the same. Elsewhere it has no effect.
+	Expected []string
 }
 
 // Chat returns a whole reply, or a fault.

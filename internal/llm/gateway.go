@@ -76,6 +76,9 @@ func (g *Gateway) Metered(meter Meter) Chat {
 		if err != nil {
 			return nil, err
 		}
+		for i, t := range tools {
+			tools[i].barred = call.Expected != nil && !slices.Contains(call.Expected, t.name)
+		}
 		e := &errand{job: call.Job, messages: call.Messages, tools: tools, meter: meter, routes: g.routes(call)}
 		return e.run(ctx)
 	}

@@ -23,6 +23,7 @@ const (
 type tool struct {
 	name, description string
 	arguments         *jsonschema.Schema
+	barred            bool // from a constrained reply
 }
 
 func toolsOf(infos []*schema.ToolInfo) ([]tool, error) {
@@ -32,7 +33,7 @@ func toolsOf(infos []*schema.ToolInfo) ([]tool, error) {
 		if err != nil {
 			return nil, err
 		}
-		tools = append(tools, tool{info.Name, info.Desc, cmp.Or(arguments, &jsonschema.Schema{Type: "object"})})
+		tools = append(tools, tool{name: info.Name, description: info.Desc, arguments: cmp.Or(arguments, &jsonschema.Schema{Type: "object"})})
 	}
 	return tools, nil
 }
@@ -70,6 +71,9 @@ func callFormat(tools []tool, objectRoot bool) json.RawMessage {
 	const object = `{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`
 	var calls []string
 	for _, t := range tools {
+		if t.barred {
+			continue
+		}
 		calls = append(calls, fmt.Sprintf(object, `"name":{"const":`+literal(t.name)+`},"arguments":`+literal(t.arguments), `"name","arguments"`))
 	}
 	choices := "[" + strings.Join(calls, ",") + "]"

@@ -14,7 +14,7 @@ const maxRowsSent = 50
 type AgentConfig struct {
 	Review *bool         `yaml:"review" json:"review,omitempty" jsonschema:"Whether a model reviews the SQL that a model wrote. Default: true."`
 	Rows   *int          `yaml:"rows" json:"rows,omitempty" jsonschema:"How many rows of a result the reviewer sees, up to 50; 0 for none. Default: 10."`
-	Calls  int           `yaml:"calls" json:"calls,omitempty" jsonschema:"The most replies that one question may take. Default: 8."`
+	Calls  int           `yaml:"calls" json:"calls,omitempty" jsonschema:"The most replies that one question may take. Default: 12."`
 	Tokens int           `yaml:"tokens" json:"tokens,omitempty" jsonschema:"A question makes no more calls once it has used this many tokens. Default: 50000."`
 	Time   time.Duration `yaml:"time" json:"time,omitempty" jsonschema:"The longest that one question may take with a model. Default: 5m."`
 }
@@ -30,7 +30,7 @@ type Agent struct {
 func (c AgentConfig) Settings() Agent {
 	return Agent{
 		Review: *cmp.Or(c.Review, new(true)), Rows: *cmp.Or(c.Rows, new(10)),
-		Calls: cmp.Or(c.Calls, 8), Tokens: cmp.Or(c.Tokens, 50_000), Time: cmp.Or(c.Time, 5*time.Minute),
+		Calls: cmp.Or(c.Calls, 12), Tokens: cmp.Or(c.Tokens, 50_000), Time: cmp.Or(c.Time, 5*time.Minute),
 	}
 }
 

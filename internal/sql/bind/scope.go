@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"wenshu/internal/catalog"
 	"wenshu/internal/fault"
@@ -91,7 +92,13 @@ func (b *binder) column(c *ast.Column) *Expr {
 	if c.Table != "" && len(known) == 0 {
 		panic(b.unknownQualifier(c.Table))
 	}
-	panic(unknownColumn(c.Table, c.Name, known))
+	err := unknownColumn(c.Table, c.Name, known)
+	for _, f := range b.scope.fields {
+		if c.Table != "" && f.relation.Name != "" && strings.EqualFold(f.name(), c.Name) {
+			err.Candidates = []string{qualified(f.relation.Name, f.name())} // it is another table's
+		}
+	}
+	panic(err)
 }
 
 // outputNamed returns the index of q's column with that name, or -1.

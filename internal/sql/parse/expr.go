@@ -59,9 +59,10 @@ func (c *converter) expr(n *node) ast.Expr {
 	pos := c.pos(n)
 	switch n.Class {
 	case "COLUMN_REF":
-		if len(n.Names) > 2 {
-			return c.refuse(n, "schema.table.column")
+		if len(n.Names) > 3 {
+			return c.refuse(n, "catalog.schema.table.column")
 		}
+		n.Names = n.Names[max(0, len(n.Names)-2):] // no two tables of one FROM can have the same name
 		tokens := c.tokensAt(n)
 		return reference(n.Names, pos, len(tokens) > 0 && tokens[0].kind == quoted)
 	case "CONSTANT":
