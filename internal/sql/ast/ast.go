@@ -99,6 +99,7 @@ type Expr interface{ expr() }
 
 // Column refers to a column, or in ORDER BY to an output column.
 type Column struct {
+	Schema      string // of Table, if it was written
 	Table, Name string
 	Pos         int
 }

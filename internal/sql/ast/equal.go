@@ -8,7 +8,7 @@ func Equal(a, b Expr) bool { return a == b || reflect.DeepEqual(unplaced(a), unp
 func unplaced(e Expr) Expr {
 	switch e := MapChildren(e, unplaced).(type) {
 	case *Column:
-		return &Column{Table: e.Table, Name: e.Name}
+		return &Column{Schema: e.Schema, Table: e.Table, Name: e.Name}
 	case *Call:
 		e.Pos = 0
 		if len(e.Args) == 0 {

@@ -40,6 +40,18 @@ func visible(fields []field, qualifier string) []field {
 	return catalog.Match(fields, qualifier, func(f field) string { return f.relation.Name })
 }
 
+// inSchema keeps, if c names a schema, only the fields of the stored table that it names.
+func (b *binder) inSchema(fields []field, c *ast.Column) []field {
+	if c.Schema == "" {
+		return fields
+	}
+	named, err := b.Catalog.Table(c.Schema, c.Table)
+	return without(fields, func(f field) bool {
+		t := f.relation.Table
+		return err != nil || t == nil || t.Schema != named.Schema || t.Name != named.Name
+	})
+}
+
 func without(fields []field, drop func(field) bool) []field {
 	if !slices.ContainsFunc(fields, drop) {
 		return fields
@@ -64,12 +76,12 @@ func lookup(fields []field, name string) (field, bool) {
 }
 
 func (b *binder) column(c *ast.Column) *Expr {
-	if c.Table == attributes && b.Attribute != nil {
+	if c.Schema == "" && c.Table == attributes && b.Attribute != nil {
 		return b.attribute(c.Name)
 	}
 	var known []field
 	for s := b.scope; s != nil; s = s.parent {
-		fields := visible(s.fields, c.Table)
+		fields := visible(b.inSchema(s.fields, c), c.Table)
 		if f, ok := lookup(fields, c.Name); ok {
 			if column := f.relation.Columns[f.index]; column.Type == "" {
 				panic(unreadableColumn(column))
@@ -90,7 +102,7 @@ func (b *binder) column(c *ast.Column) *Expr {
 		}
 	}
 	if c.Table != "" && len(known) == 0 {
-		panic(b.unknownQualifier(c.Table))
+		panic(b.unknownQualifier(qualified(c.Schema, c.Table)))
 	}
 	err := unknownColumn(c.Table, c.Name, known)
 	for _, f := range b.scope.fields {

@@ -62,7 +62,6 @@ func (c *converter) expr(n *node) ast.Expr {
 		if len(n.Names) > 3 {
 			return c.refuse(n, "catalog.schema.table.column")
 		}
-		n.Names = n.Names[max(0, len(n.Names)-2):] // no two tables of one FROM can have the same name
 		tokens := c.tokensAt(n)
 		return reference(n.Names, pos, len(tokens) > 0 && tokens[0].kind == quoted)
 	case "CONSTANT":
@@ -98,9 +97,12 @@ func (c *converter) expr(n *node) ast.Expr {
 // clocks are the functions that are written without parentheses.
 var clocks = map[string]string{"current_date": "current_date", "current_timestamp": "now", "localtimestamp": "now"}
 
-// reference converts name or table.name.
+// reference converts name, table.name or schema.table.name.
 func reference(names []string, pos int, inQuotes bool) ast.Expr {
-	if len(names) == 2 {
+	switch len(names) {
+	case 3:
+		return &ast.Column{Schema: names[0], Table: names[1], Name: names[2], Pos: pos}
+	case 2:
 		return &ast.Column{Table: names[0], Name: names[1], Pos: pos}
 	}
 	if clock, ok := clocks[strings.ToLower(names[0])]; ok && !inQuotes {
