@@ -5,12 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/shopspring/decimal"
 
 	"wenshu/internal/chart"
 	"wenshu/internal/metric"
+	"wenshu/internal/search"
 	"wenshu/internal/table"
 )
 
@@ -21,30 +21,14 @@ type layout struct {
 	formats []Format
 }
 
-// These match a column's name as [words] gives it.
+// These match a column's name as [search.Spaced] gives it.
 var (
-	identifierName = regexp.MustCompile(`(^| )(\pL?id|no|code|key|zip|zipcode|postcode|phone|rank|ranking|rn)$|^id |(\p{Han}id|号|号码|编码|代码|邮编|电话|排名|名次)$`)
+	identifierName = regexp.MustCompile(`(^| )(\pL?id|no|code|key|zip|zipcode|postcode|phone|rank|ranking|rn)$|^id |(号|号码|编码|代码|邮编|电话|排名|名次)$`)
 	yearName       = regexp.MustCompile(`\b(year|yr|fy)\b|年`)
 	bucketName     = regexp.MustCompile(`^((\w+ )?(quarter|month|week|weekday|hour|date|dt)|day|季度|月|月份|周|日|星期|小时|.*日期)$`)
 	aggregateName  = regexp.MustCompile(`\b(count|cnt|sum|avg|average|total|per|num|number of)\b|数|量|额|均`)
 	timeText       = regexp.MustCompile(`^[12]\d{3}([-/](\d\d|[QW]\d\d?)([-/]\d\d([ T][\d:.]+)?)?)?$`)
 )
-
-// words returns a name in lower case, with a space between its words: orderId, order_id.
-func words(name string) string {
-	var b strings.Builder
-	last := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
-			b.WriteByte(' ')
-		}
-		if last = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			r = ' '
-		}
-		b.WriteRune(unicode.ToLower(r))
-	}
-	return strings.Join(strings.Fields(b.String()), " ")
-}
 
 // all reports whether every cell of a column that is not NULL passes a test.
 func all(t *table.Table, column int, test func(cell any) bool) bool {
@@ -60,7 +44,7 @@ func wholeWithin(low, high int64) func(any) bool {
 }
 
 func roleOf(t *table.Table, i int) metric.Role {
-	c, name := t.Columns[i], words(t.Columns[i].Name)
+	c, name := t.Columns[i], search.Spaced(t.Columns[i].Name)
 	switch {
 	case c.Type == table.Date || c.Type == table.Timestamp:
 		return metric.Time
@@ -73,7 +57,7 @@ func roleOf(t *table.Table, i int) metric.Role {
 	case yearName.MatchString(name) && all(t, i, wholeWithin(1000, 2999)),
 		bucketName.MatchString(name) && (all(t, i, wholeWithin(0, 53)) || all(t, i, wholeWithin(1900_01, 2999_12_31))):
 		return metric.Time
-	case identifierName.MatchString(name) && name != "bid" && all(t, i, wholeWithin(0, 1<<63-1)):
+	case identifierName.MatchString(name) && all(t, i, wholeWithin(0, 1<<63-1)):
 		return metric.Attribute
 	}
 	return metric.Value
@@ -124,12 +108,20 @@ func distinct(t *table.Table, columns ...int) int {
 // noise is the decimal place past which a float's digits come from its arithmetic.
 const noise = 9
 
+// denoised drops those digits, unless they are all that d has.
+func denoised(d decimal.Decimal) decimal.Decimal {
+	if rounded := d.Round(noise); !rounded.IsZero() {
+		return rounded
+	}
+	return d
+}
+
 // places returns the decimals that show a column exactly or, if that takes too many, four digits of its largest figure.
 func places(t *table.Table, column int) (needed int32) {
 	var largest decimal.Decimal
 	for _, row := range t.Rows {
 		d, _ := table.Number(row[column])
-		_, fraction, _ := strings.Cut(d.Round(noise).String(), ".")
+		_, fraction, _ := strings.Cut(denoised(d).String(), ".")
 		needed, largest = max(needed, int32(len(fraction))), decimal.Max(largest, d.Abs())
 		if t.Columns[column].Type == table.Decimal {
 			needed = max(needed, min(decimals, -d.Exponent()))

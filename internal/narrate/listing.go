@@ -1,6 +1,7 @@
 package narrate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -89,16 +90,7 @@ func (l lister) spaced(text string) string {
 	return text
 }
 
-func quoted(text string) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	switch {
-	case len(runes) == 0:
-		return `""`
-	case len(runes) > maxQuoted:
-		return string(runes[:maxQuoted]) + "…"
-	}
-	return string(runes)
-}
+func quoted(text string) string { return cmp.Or(lang.Clip(text, maxQuoted), `""`) }
 
 func (l lister) name(column int) string {
 	return quoted(strings.ReplaceAll(l.t.Columns[column].Name, "_", " "))
@@ -116,7 +108,7 @@ func (l lister) cell(row []any, column int) string {
 		return quoted(text)
 	case !isNumber:
 		return l.say("no value", "没有数值")
-	case !d.Round(noise).Equal(d.Round(*f.Places)):
+	case !denoised(d).Equal(d.Round(*f.Places)):
 		return l.say("about %s", "约 %s", text)
 	}
 	return text

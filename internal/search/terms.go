@@ -86,6 +86,9 @@ func Words(text string) []string {
 	return words
 }
 
+// Spaced returns the [Words] of a name with a space between them, for a pattern to match.
+func Spaced(name string) string { return strings.Join(Words(name), " ") }
+
 func continues(runes []rune, i int) bool {
 	if classOf(runes[i]) != classOf(runes[i-1]) {
 		return false

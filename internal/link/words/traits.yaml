@@ -5,7 +5,7 @@
 everyday: >-
   普通 一般 正常 异常 标准 常规 日常 通常 平常 平时 特殊 特别 重点 重要 主要 次要 核心 关键 基本 基础 内部 外部 综合 通用 默认
   紧急 加急 优先 临时 长期 短期 固定 正式 自然 直接 间接 实时 有效 无效 其它 未知 优秀 良好 优质 合格 较好 较差 满意 稳定 健康 安全
-  高级 中级 初级 高端 低端 大型 中型 小型 活跃 新增 新建 理想 未来 高峰 成功 失败 方向 质量 计划 预计 预期 管理 经营 业务 个人 个体 战略 关注 互联网
+  高级 中级 初级 高端 低端 大型 中型 小型 活跃 新增 新建 理想 未来 高峰 成功 失败 方向 质量 计划 预计 预期 管理 经营 业务 个人 战略 关注 互联网
   regular ordinary normal abnormal standard general usual typical common basic special key major minor main core primary secondary
   priority urgent critical important internal external central private public personal direct default temporary fixed final gross net
   new old open active high medium low large small big good bad poor fair full partial real true free target plan planned
