@@ -9,6 +9,8 @@ import (
 	"wenshu/internal/fault"
 	"wenshu/internal/project"
 	"wenshu/internal/sql/ast"
+	"wenshu/internal/sql/bind"
+	"wenshu/internal/sql/policy"
 )
 
 // shelf holds a view's library, once a question has needed it.
@@ -75,6 +77,9 @@ func (t *turn) disclosed(ctx context.Context, v *view, s project.Source) (source
 	if t.waited += time.Since(started); err != nil {
 		return source, err
 	}
+	if source.Unindexed, err = t.unindexed(ctx, s.Name); err != nil {
+		return source, err
+	}
 	r := &reader{door: t.door, user: t.User, source: s.Name, free: true}
 	for _, table := range v.model.Tables {
 		defined, ok := table.From.(*ast.Derived)
@@ -94,9 +99,43 @@ func (t *turn) disclosed(ctx context.Context, v *view, s project.Source) (source
 				continue
 			}
 			if shape, err := t.door.Describe(ctx, r.request(e.Query, 0)); err == nil {
-				source.Examples = append(source.Examples, disclose.Example{Example: e, Tables: shape.Tables, Limited: shape.Scope.Limited})
+				source.Examples = append(source.Examples, disclose.Example{
+					Example: e, Tables: shape.Tables, Tests: shape.Uses.Tests, Restricted: shape.Scope != policy.Scope{},
+				})
 			}
 		}
 	}
 	return source, nil
+}
+
+// unindexed returns the stored columns behind the dimensions that say `index: false`. It follows
+// every skill as the operator, since a user may read such a column without having its dimension.
+func (a *App) unindexed(ctx context.Context, source string) (origins []bind.Origin, err error) {
+	model, r := a.project.Skills, &reader{door: a.door, user: policy.Operator, source: source, free: true}
+	var columns []*ast.Column
+	for _, d := range model.Dimensions {
+		if !d.Indexed && d.Codes == nil && d.Parts == nil {
+			ast.Walk(ast.Fn("", d.Exprs...), func(e ast.Expr) {
+				if c, ok := e.(*ast.Column); ok && model.Table(c.Table).Source == source {
+					columns = append(columns, c)
+				}
+			})
+		}
+	}
+	for _, c := range columns {
+		from := model.Table(c.Table).From
+		if defined, ok := from.(*ast.Derived); ok {
+			from = &ast.Derived{Query: defined.Query, Alias: c.Table}
+		}
+		shape, err := a.door.Describe(ctx, r.request(&ast.Select{From: from, Items: []ast.Item{{Expr: ast.Col("", c.Name)}}}, 0))
+		if fault.Is(err, fault.Cancelled, fault.Unreachable) {
+			return nil, err
+		}
+		if err != nil { // its words may name what the user cannot see
+			return nil, fault.New(fault.BadProject, "a dimension with `index: false` does not fit the database; run `wenshu check`",
+				"某个声明了 `index: false` 的维度与数据库不符；请运行 `wenshu check`").Because(err)
+		}
+		origins = append(origins, shape.Origins...)
+	}
+	return origins, nil
 }

@@ -34,3 +34,9 @@ func (a *App) Disclosed(ctx context.Context) ([]disclose.Source, error) {
 	sources, _, err := t.disclosedSources(ctx, v)
 	return sources, err
 }
+
+// ExpireView ends the life of a user's view.
+func (a *App) ExpireView(u policy.User) { a.views[scope(u)].view.expires = time.Now() }
+
+// Views counts the views that are kept.
+func (a *App) Views() int { return len(a.views) }

@@ -21,6 +21,8 @@ const clinicSQL = `
 	CREATE TABLE wards (id integer PRIMARY KEY, name text, wing text, motto text, secret_grade text, code text);
 	CREATE TABLE stays (id integer PRIMARY KEY, ward integer REFERENCES wards, pay integer REFERENCES secret_pay, state integer, day integer,
 		gone boolean, diet text, phone text, contact text, file text, locker text);
+	CREATE TABLE visits (id integer, guest text, gift text);
+	INSERT INTO visits VALUES (1, 'never d', 'tulips');
 	INSERT INTO secret_pay VALUES (1, 'secret band');
 	INSERT INTO wards VALUES (1, 'Oak', 'east', 'rest well', 'secret cell', 'secret code'), (2, 'secret ward', 'west', 'secret motto', 'secret cell', 'secret code');
 	INSERT INTO stays VALUES (1, 1, 1, 1, 20260101, false, 'vegan', 'never a', 'never@example.com', 'never b', 'L1'),
@@ -36,11 +38,13 @@ tables:
   wards: {key: id}
   stays: {key: id, time: day, dates: {day: yyyymmdd}, filter: not gone, joins: {wards: ward}}
   graded: {sql: 'select id, secret_grade as g from wards', key: id}
+  guests: {sql: 'with v as (select * from visits) select gift, (select max(w.guest) from v w where w.id = v.id) as who from v'}
   busiest: {sql: 'select ward, count(*) as n from stays group by ward', joins: {wards: ward}}
 dimensions:
   ward: {sql: wards.name, entity: true}
   state: {sql: stays.state, labels: {1: admitted, 2: discharged}, groups: {open: [admitted]}}
   file: {sql: stays.file, index: false}
+  guest: {sql: guests.who, index: false}
 metrics:
   patients: {table: stays, sql: count(*), defaults: {state: open}}
   peak: {table: busiest, sql: max(n)}
@@ -50,6 +54,11 @@ examples:
   - {question: Stays by band, sql: select band from secret_pay}
   - {question: Stays by grade, sql: select secret_grade from wards}
   - {question: Stays in one ward, sql: "select count(*) from stays s join wards w on w.id = s.ward where w.name = 'secret ward'"}
+  - {question: Stays in the secret ward, sql: select count(*) from stays where ward = 2}
+  - {question: Stays of the secret wing, sql: "select count(*) from wards where wing <> '西区'"}
+  - {question: Stays of secret@example.com, sql: select count(*) from stays}
+  - {question: Stays of a secret caller, sql: "select count(*) from stays where contact <> '5550199'"}
+  - {question: Stays that ended, sql: "select count(*) from stays where state = 2"}
 `
 
 func clinic(t *testing.T, url string) *apptest.Project {
@@ -74,6 +83,7 @@ func everything(t *testing.T, a *app.App, u policy.User) string {
 	var all strings.Builder
 	for _, budget := range []int{150, 300, 5000} {
 		for _, question := range []string{"patients by ward", "peak", "grades", "stays by diet", "stays by band", "stays by grade", "stays in one ward",
+			"stays in the secret ward", "stays of the secret wing", "stays of secret@example.com", "stays of a secret caller", "stays that ended", "tulips",
 			"secret", "secret ward, secret diet, secret motto, secret cell, secret code, secret band", "never a, never b, never c, never too"} {
 			e := l.Select(need(question), budget)
 			fmt.Fprintln(&all, e.Stable, e.Specific, e.Tables, e.Values)
@@ -102,9 +112,10 @@ func TestLibraryHoldsOnlyWhatTheUserMaySee(t *testing.T) {
 		a := p.Open()
 		whole := everything(t, a, policy.Operator)
 		wantParts(t, whole, "secret table comment", "secret column comment", "follows secret_grade", "-> secret_pay.id", "'secret band'", "'secret diet'",
-			"'secret code'", "secret metric", "WITH graded", "select band from secret_pay", "w.name = 'secret ward'", "secret_grade is out of five")
+			"'secret code'", "secret metric", "WITH graded", "select band from secret_pay", "w.name = 'secret ward'", "secret_grade is out of five",
+			"tulips", "Q: Stays in the secret ward", "Q: Stays of the secret wing", "Q: Stays of secret@", "Q: Stays of a secret caller")
 		own := everything(t, a, as("keeper", "wing=east"))
-		wantParts(t, own, "where patients sleep", "in ('rest well')", "code text -- masked already", "A stay is one night", "SQL: select diet",
+		wantParts(t, own, "where patients sleep", "in ('rest well')", "code text -- masked already", "A stay is one night", "SQL: select diet", "Q: Stays that ended",
 			"WITH busiest AS (select ward", "patients = count(*) from stays where stays.state = 1, dated by stays.day",
 			"1=admitted 2=discharged; open=(1)", "a date as yyyymmdd", "! always filter: not stays.gone")
 		for line := range strings.Lines(own) {
@@ -116,6 +127,16 @@ func TestLibraryHoldsOnlyWhatTheUserMaySee(t *testing.T) {
 			t.Errorf("private values are told or stored, or samples are not stored:\n%s", stored)
 		}
 	})
+}
+
+func TestExpiredViewsAreDropped(t *testing.T) {
+	a, east := clinic(t, testdb.DuckDB(t)).Open(), as("keeper", "wing=east")
+	everything(t, a, policy.Operator)
+	everything(t, a, east)
+	a.ExpireView(east)
+	if everything(t, a, as("keeper", "wing=west")); a.Views() != 2 {
+		t.Errorf("%d views", a.Views())
+	}
 }
 
 func TestSamplesAreStored(t *testing.T) {
@@ -163,15 +184,18 @@ func TestProjectWithNoMetrics(t *testing.T) {
 
 func TestCheckRunsExamples(t *testing.T) {
 	p := clinic(t, testdb.DuckDB(t))
-	if report := p.Open().Check(t.Context()); report.Problems != nil || !slices.ContainsFunc(report.Passed, func(l lang.Text) bool { return l.En == "skill care: its examples (4) run" }) {
+	if report := p.Open().Check(t.Context()); report.Problems != nil || !slices.ContainsFunc(report.Passed, func(l lang.Text) bool { return l.En == "skill care: its examples (9) run" }) {
 		t.Fatal(report.Problems.Err(), report.Passed)
+	}
+	if passed := fmt.Sprint(p.Open().Check(t.Context()).Passed); strings.Contains(passed, "sample questions") {
+		t.Errorf("there are no sample questions: %s", passed)
 	}
 	p.Edit("skills/care/model.yaml", "select band", "select bend")
 	p.Edit("skills/care/model.yaml", "select secret_grade from wards}", "select name::integer from wards}")
 	p.Edit("skills/care/model.yaml", "'vegan'", "'vegen'")
 	report := p.Open().Check(t.Context())
-	wantParts(t, report.Problems.In(lang.En), "model.yaml:17: ", "bend", "model.yaml:18: ")
-	wantParts(t, report.Warnings.In(lang.En), "model.yaml:16: ", "vegen")
+	wantParts(t, report.Problems.In(lang.En), "model.yaml:19: ", "bend", "model.yaml:20: ")
+	wantParts(t, report.Warnings.In(lang.En), "model.yaml:18: ", "vegen")
 }
 
 // TestRetailExcerpts holds that trimming keeps what the gold SQL of each ad hoc case rests on.

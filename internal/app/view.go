@@ -55,6 +55,17 @@ type viewSlot struct {
 	view  *view
 }
 
+// expired reports whether s is idle and holds no view that is still of use.
+func (s *viewSlot) expired() bool {
+	select {
+	case s.taken <- struct{}{}:
+		defer func() { <-s.taken }()
+		return s.view == nil || !time.Now().Before(s.view.expires)
+	default:
+		return false
+	}
+}
+
 // scope names the users who see the same data as u.
 func scope(u policy.User) string { return digest(u.Roles, u.Attrs, u.Name == policy.Operator.Name) }
 
@@ -68,6 +79,7 @@ func (t *turn) view(ctx context.Context) (*view, error) {
 	key := scope(t.User)
 	t.mu.Lock()
 	if t.views[key] == nil {
+		maps.DeleteFunc(t.views, func(_ string, s *viewSlot) bool { return s.expired() })
 		t.views[key] = &viewSlot{taken: make(chan struct{}, 1)}
 	}
 	slot := t.views[key]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/search"
 	"wenshu/internal/skill"
@@ -38,7 +39,7 @@ func (d *definition) line(said string) string {
 	if said != "" && !strings.EqualFold(said, d.Name) {
 		text += " (" + said + ")"
 	}
-	return text + " = " + d.sql + remark(oneLine(d.Description))
+	return text + " = " + d.sql + remark(lang.OneLine(d.Description))
 }
 
 func (l *Library) register(d *definition, verbs []string) {
@@ -65,9 +66,6 @@ func (l *Library) addDimensions(index link.Values) {
 				continue
 			}
 			choice := s.withRoles()
-			for _, c := range s.columns {
-				c.private = c.private || unindexed(d)
-			}
 			if c := l.columnOf(e); c == nil {
 				def.kind, choice = condition, strings.Join(append([]string{choice}, meaning(d, "")...), "; ")
 			} else {
@@ -91,9 +89,6 @@ func (l *Library) addDimensions(index link.Values) {
 		l.register(def, d.Verbs)
 	}
 }
-
-// unindexed reports whether a dimension says `index: false`.
-func unindexed(d *skill.Dimension) bool { return !d.Indexed && d.Codes == nil && d.Parts == nil }
 
 // meaning explains the codes and groups of a dimension whose values have a type, which may be unknown.
 func meaning(d *skill.Dimension, t table.Type) (parts []string) {

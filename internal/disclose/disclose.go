@@ -13,15 +13,18 @@ import (
 	"wenshu/internal/link"
 	"wenshu/internal/search"
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/bind"
+	"wenshu/internal/sql/check"
 )
 
 // Source is what one user may see of a source.
 type Source struct {
-	Name     string
-	Catalog  *catalog.Catalog
-	Samples  Samples
-	Defined  map[string][]catalog.Column // by name, the tables defined by a query that the user may run as their own
-	Examples []Example                   // those that the user may run
+	Name      string
+	Catalog   *catalog.Catalog
+	Samples   Samples
+	Defined   map[string][]catalog.Column // by name, the tables defined by a query that the user may run as their own
+	Examples  []Example                   // those that the user may run
+	Unindexed []bind.Origin               // the columns behind dimensions that say `index: false`
 }
 
 // Samples is values of text columns, the commonest first, by table and then column. They have passed [Shareable].
@@ -30,8 +33,9 @@ type Samples map[string]map[string]link.Column
 // Example is a verified example, with the tables that it reads.
 type Example struct {
 	skill.Example
-	Tables  []*catalog.Table
-	Limited bool // the user sees only some of their rows
+	Tables     []*catalog.Table
+	Tests      []check.Test
+	Restricted bool // the user sees only some of their rows, or a column that it reads is masked
 }
 
 // Need is a question to be answered.

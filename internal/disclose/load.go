@@ -7,6 +7,7 @@ import (
 
 	"wenshu/internal/catalog"
 	"wenshu/internal/fault"
+	"wenshu/internal/lang"
 )
 
 // Load returns all that fits a budget about the skill, table or definition of a name.
@@ -103,7 +104,7 @@ func (l *Library) Outline(budget int) string {
 		var lines []string
 		for _, s := range l.model.Skills {
 			if lines = append(lines, s.Name); characters > 0 && s.Description != "" {
-				lines[len(lines)-1] += ": " + clip(s.Description, characters)
+				lines[len(lines)-1] += ": " + lang.Clip(s.Description, characters)
 			}
 		}
 		if text = list("Skills:\n", lines, "\n", room); Tokens("Skills:\n"+strings.Join(lines, "\n")+"\n") <= room {
@@ -115,7 +116,7 @@ func (l *Library) Outline(budget int) string {
 
 func names(relations []*relation) (list []string) {
 	for _, r := range relations {
-		list = append(list, oneLine(r.table.String()))
+		list = append(list, lang.OneLine(r.table.String()))
 	}
 	return list
 }

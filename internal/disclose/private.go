@@ -12,6 +12,9 @@ import (
 	"wenshu/internal/table"
 )
 
+// people is what tables and columns call a person.
+const people = `user|customer|client|member|patient|employee|staff|contact|person|people|student|pupil|teacher|doctor|driver|guest|passenger|applicant|candidate|resident`
+
 var (
 	// These read a name or a comment as its words with spaces between them.
 	personalName = regexp.MustCompile(`phone|passw|passport|e ?mail|address|secret|credential|api ?key|birth ?da|of birth|` +
@@ -20,7 +23,9 @@ var (
 		`手机号|^手机$|电话|联系方式|传真|邮箱|邮件|地址|住址|身份证|证件号|护照|密码|口令|密钥|秘钥|令牌|卡号|账号|帐号|微信号|生日|出生日期`)
 	kindName   = regexp.MustCompile(`(\b(type|kind|status|brand|model|os|category|verified)|类型|状态|品牌|型号)$`) // of such things, as phone_brand is
 	dateName   = regexp.MustCompile(`date|time|\b(day|month|period|dt|ds|ts|ymd|ym|rq|at|on)\b|日期|时间|月份|年月`)
-	personName = regexp.MustCompile(`\b((first|last|middle|full|given|family|real|nick|user|customer|client|member|patient|employee|contact) ?name|[fl]name|surname)\b|姓名|昵称|联系人|收件人|收货人`)
+	personName = regexp.MustCompile(`\b((first|last|middle|full|given|family|real|nick|` + people + `) ?name|[fl]name|surname)\b|姓名|昵称|联系人|收件人|收货人`)
+	bareName   = regexp.MustCompile(`^(name|名字|xm)$`) // 名称 is not said of a person
+	peopleName = regexp.MustCompile(`(\b(` + people + `)s?( (info|profiles?|details?|master|list|dim))?|(用户|客户|顾客|会员|患者|病人|员工|职工|人员|学生|教师|医生|司机|乘客)(信息|资料|档案)?表?)$`)
 
 	personalValue = regexp.MustCompile(`[\w.+-]+@[\w-]+\.\w+` + // email
 		`|(^|\D)1[3-9]\d[ -]?\d{4}[ -]?\d{4}($|\D)|\+\d[\d ()-]{7,}|\(?\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\b0\d{2,3}-\d{7,8}\b` + // phone
@@ -31,20 +36,25 @@ var (
 )
 
 func labelled(c catalog.Column, pattern *regexp.Regexp) bool {
-	// A comment names the column first. What follows may be about anything.
-	label := c.Comment
-	if end := strings.IndexAny(label, ",，:：;；。(（"); end >= 0 {
-		label = label[:end]
+	return called(c.Name, c.Comment, pattern)
+}
+
+func called(name, comment string, pattern *regexp.Regexp) bool {
+	// A comment names its subject first. What follows may be about anything.
+	if end := strings.IndexAny(comment, ",，:：;；。(（"); end >= 0 {
+		comment = comment[:end]
 	}
-	return pattern.MatchString(strings.Join(search.Words(c.Name), " ")) || pattern.MatchString(strings.Join(search.Words(label), " "))
+	return pattern.MatchString(search.Spaced(name)) || pattern.MatchString(search.Spaced(comment))
 }
 
 func privateName(c catalog.Column) bool {
-	return c.Type == table.Text && labelled(c, personalName) && !kindName.MatchString(strings.Join(search.Words(c.Name), " "))
+	return c.Type == table.Text && labelled(c, personalName) && !kindName.MatchString(search.Spaced(c.Name))
 }
 
 // namesPeople reports whether a column's values are shown only to a question that says them.
-func namesPeople(c catalog.Column) bool { return labelled(c, personName) }
+func (c *column) namesPeople() bool {
+	return labelled(c.Column, personName) || labelled(c.Column, bareName) && called(c.of.table.Name, c.of.about(), peopleName)
+}
 
 func privateValue(v string) bool {
 	return strings.ContainsAny(v, "0123456789@$_-") && personalValue.MatchString(v)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wenshu/internal/catalog"
+	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/search"
 	"wenshu/internal/skill"
@@ -79,6 +80,11 @@ func (l *Library) addRelations(s Source) {
 			if c.Form == catalog.Enum {
 				c.values = link.Column{Values: c.Labels, Complete: true}
 			}
+		}
+	}
+	for _, o := range s.Unindexed {
+		if r := l.stored(s.Name, o.Table); r != nil && r.column(o.Column) != nil {
+			r.column(o.Column).private = true
 		}
 	}
 	for _, t := range s.Catalog.Tables {
@@ -274,7 +280,7 @@ func (r *relation) about() string {
 			names = append(names, t.Name)
 		}
 	}
-	return clip(cmp.Or(r.table.Comment, strings.Join(names, ", ")), maxComment)
+	return lang.Clip(cmp.Or(r.table.Comment, strings.Join(names, ", ")), maxComment)
 }
 
 func appendNew[T comparable](list []T, more ...T) []T {

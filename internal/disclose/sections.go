@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"wenshu/internal/lang"
 	"wenshu/internal/search"
 	"wenshu/internal/skill"
 )
@@ -150,7 +151,7 @@ func (s *selection) writeValues() (found []Value) {
 		if fold(stored[key][0]) != fold(key.said) {
 			line = key.said + ": " + line
 		}
-		s.write(values, oneLine(line))
+		s.write(values, lang.OneLine(line))
 	}
 	return found
 }

@@ -148,3 +148,21 @@ func FuzzSelect(f *testing.F) {
 		}
 	})
 }
+
+func TestPeopleAreNamedOnlyToAQuestionThatSaysThem(t *testing.T) {
+	for name, shown := range map[string]bool{
+		"customers.name": false, "t_patient_info.Name": false, "员工表.名字": false, "loans.student_name": false,
+		"客户.名称": true, "customer_types.name": true, "products.name": true,
+	} {
+		of, column, _ := strings.Cut(name, ".")
+		l := New(&skill.Model{}, []Source{{Name: "db", Catalog: catalog.New([]*catalog.Table{keyed(of, column)}), Samples: Samples{
+			of: {column: {Values: []string{"Quill"}, Complete: true}},
+		}}}, nil)
+		if e := l.Select(Need{Text: "How many?"}, 500); strings.Contains(e.Stable+e.Specific, "Quill") != shown {
+			t.Errorf("%s: %+v", name, e)
+		}
+		if e := l.Select(Need{Text: "Where is Quill?"}, 500); len(e.Values) != 1 {
+			t.Errorf("%s: %+v", name, e)
+		}
+	}
+}

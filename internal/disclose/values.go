@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"wenshu/internal/lang"
 	"wenshu/internal/search"
 )
 
@@ -38,7 +39,7 @@ type match struct {
 	weight       float64 // how much it tells of the table: less if many hold it, or only a part was said
 }
 
-func fold(text string) string { return strings.ToLower(oneLine(norm.NFKC.String(text))) }
+func fold(text string) string { return strings.ToLower(lang.OneLine(norm.NFKC.String(text))) }
 
 func indexValues(relations []*relation) (x valueIndex) {
 	for _, r := range relations {

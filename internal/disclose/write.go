@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/search"
 	"wenshu/internal/table"
@@ -101,7 +100,7 @@ func (c *column) describe() string {
 	if c.key {
 		line += " PK"
 	}
-	comment := clip(cmp.Or(c.Comment, strings.Join(c.names, ", ")), maxComment)
+	comment := lang.Clip(cmp.Or(c.Comment, strings.Join(c.names, ", ")), maxComment)
 	const label = 5 // tokens in which a comment can only name a key
 	if (c.key || c.joins != nil) && c.Type == table.Int && Tokens(comment) <= label || slices.Equal(search.Words(comment), search.Words(c.Name)) {
 		comment = ""
@@ -130,18 +129,18 @@ func (c *column) listValues(comment string) string {
 	if len(values) == 0 || c.joins != nil || slices.ContainsFunc(c.meaning, func(m string) bool { return strings.HasPrefix(m, dateAs) }) {
 		return ""
 	}
-	if namesPeople(c.Column) {
+	if c.namesPeople() {
 		return ""
 	}
 	if c.values.Complete && len(values) <= maxListed && c.Type == table.Text {
 		if says(comment, values) {
 			return ""
 		}
-		if list := storedList(table.Text, values); Tokens(list) <= listCost && list == oneLine(list) {
+		if list := storedList(table.Text, values); Tokens(list) <= listCost && list == lang.OneLine(list) {
 			return "in (" + list + ")"
 		}
 	}
-	i := slices.IndexFunc(values, func(v string) bool { return v != "" && v == clip(v, maxSample) })
+	i := slices.IndexFunc(values, func(v string) bool { return v != "" && v == lang.Clip(v, maxSample) })
 	if i < 0 || slices.ContainsFunc(values[:min(len(values), 100)], func(v string) bool { return len(v) > 3 && strings.Contains(comment, v) }) {
 		return ""
 	}
@@ -162,16 +161,4 @@ func remark(text string) string {
 		return ""
 	}
 	return " -- " + text
-}
-
-// oneLine keeps text from a database or a file from starting a line of its own.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
-func clip(text string, characters int) string {
-	if text = oneLine(text); utf8.RuneCountInString(text) > characters {
-		return string([]rune(text)[:characters]) + "…"
-	}
-	return text
 }

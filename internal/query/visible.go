@@ -6,6 +6,7 @@ import (
 
 	"wenshu/internal/catalog"
 	"wenshu/internal/sql/bind"
+	"wenshu/internal/sql/check"
 	"wenshu/internal/sql/policy"
 )
 
@@ -27,6 +28,8 @@ type Shape struct {
 	Columns []catalog.Column
 	Tables  []*catalog.Table // with those that the policy reads for it, which the user may not see
 	Scope   policy.Scope
+	Origins []bind.Origin // of its result
+	Uses    check.Uses
 }
 
 // Describe returns the shape of a query that Run would accept, without running it.
@@ -39,5 +42,11 @@ func (d *Door) Describe(ctx context.Context, r Request) (Shape, error) {
 	if err != nil {
 		return Shape{}, err
 	}
-	return Shape{bound.Columns, bound.Tables, p.approved.Scope}, nil
+	return Shape{bound.Columns, bound.Tables, p.approved.Scope, bound.Origins(), check.UsesOf(bound)}, nil
+}
+
+// Uses returns what a query reads and tests, without running it.
+func (d *Door) Uses(ctx context.Context, r Request) (check.Uses, error) {
+	shape, err := d.Describe(ctx, r)
+	return shape.Uses, err
 }
