@@ -13,6 +13,7 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/ssestream"
 
+	"wenshu/internal/fault"
 	"wenshu/internal/trace"
 )
 
@@ -48,12 +49,14 @@ func (p *provider) attempt(ctx context.Context, e *errand, key string, q quirks,
 
 	prompt := request.tokens()
 	if p.Context > 0 && prompt+replyRoom > p.Context {
-		return nil, final("the request needs a context of about %d tokens, and the model has %d; give the server more (in Ollama, OLLAMA_CONTEXT_LENGTH) and set %s to match",
+		f = final("the request needs a context of about %d tokens, and the model has %d; give the server more (in Ollama, OLLAMA_CONTEXT_LENGTH) and set %s to match",
 			"请求需要约 %d 个 token 的上下文，而模型只有 %d 个；请调大服务端的上下文（Ollama 用 OLLAMA_CONTEXT_LENGTH），并同步修改 %s", prompt+replyRoom, p.Context, p.setting("context"))
+		f.ours = true
+		return nil, f
 	}
 	settle, err := e.meter(ctx, p.estimate(prompt, 0))
 	if err != nil {
-		return nil, failureOf(err)
+		return nil, &failure{err: fault.From(err), ours: true}
 	}
 	r, err := p.send(ctx, request, key, patience, (*reply).tooLong)
 	message := r.message(p.Name, e.tools)

@@ -25,6 +25,15 @@ type failure struct {
 	after   time.Duration // but not before this
 	stalled bool          // or with more patience
 	ofKey   bool          // another key may succeed now
+	ours    bool          // wenshu held the request back or hung up, so it says nothing of the provider
+}
+
+var errUnavailable = errors.New("the provider is unavailable")
+
+// Unavailable reports whether a call failed because a provider was down, busy or out of reach.
+func Unavailable(err error) bool {
+	e, ok := errors.AsType[*fault.Error](err)
+	return ok && errors.Is(e.Cause, errUnavailable)
 }
 
 func (f *failure) Error() string { return f.err.Error() }
@@ -70,7 +79,7 @@ func (p *provider) explainBreak(err error, r *reply) *failure {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case !unsent && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)):
-		return &failure{err: Interrupted(err)}
+		return &failure{err: Interrupted(err), ours: true}
 	case errors.Is(err, errStalled):
 		f := passing("the model at %s went silent; ask again, or if it is only slow, raise %s", "%s 的模型长时间没有输出；请重试，若只是较慢，请调大 %s", p.host, p.setting(p.stallKey))
 		f.stalled = true

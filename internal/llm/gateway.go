@@ -3,7 +3,7 @@
 // A caller makes a [Call] and gets a whole reply or a fault, whichever model served it:
 //
 //	gateway.go   picks the tier, and goes round its providers, with backoff, until one replies
-//	provider.go  guards one provider with a queue and a circuit breaker, and changes its keys
+//	provider.go  guards one provider with a queue and a circuit breaker (breaker.go), and changes its keys
 //	attempt.go   sends one request, watches it for silence, and meters and traces it
 //
 // A request holds only what every provider accepts (request.go), and what its profile adds

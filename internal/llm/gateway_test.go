@@ -191,6 +191,23 @@ func TestBreaker(t *testing.T) {
 			n.host("a", ok)
 		}
 	})
+	simulate(t, "learns nothing from a request that was held back", func(t *testing.T, n *network) {
+		g := open(n.host("a", broken), n.host("b", ok))
+		overspent := g.Metered(func(context.Context, llm.Spend) (func(llm.Spend), error) {
+			return nil, fault.New(fault.OverBudget, "over", "超了")
+		})
+		for _, asked := range []string{strings.Repeat("a b ", 10) + "b b", "a" + strings.Repeat(" b", 12)} {
+			for range 12 {
+				if _, err := overspent(t.Context(), llm.Call{Messages: hello}); err == nil {
+					t.Fatal("the meter was passed")
+				}
+				must(t, ask(t.Context(), g))
+				time.Sleep(time.Second)
+			}
+			n.want(t, asked, 0, time.Minute)
+			time.Sleep(15 * time.Second)
+		}
+	})
 	simulate(t, "is not opened by bad requests", func(t *testing.T, n *network) {
 		g := open(n.host("a", refusal(400, "no")))
 		for range 20 {

@@ -12,7 +12,6 @@ import (
 	"github.com/cloudwego/eino/schema"
 	"github.com/failsafe-go/failsafe-go"
 	"github.com/failsafe-go/failsafe-go/bulkhead"
-	"github.com/failsafe-go/failsafe-go/circuitbreaker"
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
@@ -28,23 +27,6 @@ const (
 	defaultQueue      = 256
 )
 
-// After breakAfter passing failures in a row, a provider is sent one request every breakFor. Under load
-// that many come in an instant, so until an outage is older than a blip it is probed sooner, and calls wait for it.
-const (
-	breakAfter = 10
-	breakFor   = 15 * time.Second
-	blip       = 5 * time.Second
-	blipProbe  = time.Second
-)
-
-// outage is a run of failures.
-type outage struct {
-	since time.Time
-	last  *failure
-}
-
-func (o *outage) isBlip() bool { return o == nil || time.Since(o.since) < blip }
-
 // provider is one model at one endpoint, and what is known of its health.
 type provider struct {
 	Config   // with its defaults
@@ -52,11 +34,11 @@ type provider struct {
 	host     string
 	stallKey string // the setting that makes it more patient
 	api      openai.ChatCompletionService
-	guard    failsafe.Executor[*schema.Message]
+	queue    failsafe.Executor[*schema.Message]
 
-	key    atomic.Int64           // index of the one in use
-	quirks atomic.Uint32          // learnt from requests that then succeeded
-	outage atomic.Pointer[outage] // nil while it is up
+	key     atomic.Int64  // index of the one in use
+	quirks  atomic.Uint32 // learnt from requests that then succeeded
+	breaker breaker
 }
 
 // newProvider takes a Config that passes its check.
@@ -77,49 +59,33 @@ func newProvider(c Config) *provider {
 	// openai.NewClient would add the OPENAI_* variables; a service made alone does not.
 	p.api = openai.NewChatCompletionService(
 		option.WithBaseURL(c.BaseURL), option.WithMaxRetries(0), option.WithHTTPClient(&http.Client{}), option.WithMiddleware(screen))
-	p.guard = failsafe.With[*schema.Message](
+	p.queue = failsafe.With[*schema.Message](
 		bulkhead.New[*schema.Message](slots+uint(cmp.Or(c.MaxQueue, defaultQueue))),
-		bulkhead.NewBuilder[*schema.Message](slots).WithMaxWaitTime(p.Timeout).Build(),
-		circuitbreaker.NewBuilder[*schema.Message]().HandleErrors(errOutage).
-			WithFailureThreshold(breakAfter).WithSuccessThreshold(1).WithDelayFunc(p.breakTime).Build())
+		bulkhead.NewBuilder[*schema.Message](slots).WithMaxWaitTime(p.Timeout).Build())
 	return p
-}
-
-var errOutage = errors.New("the provider seems to be down")
-
-func (p *provider) breakTime(failsafe.ExecutionAttempt[*schema.Message]) time.Duration {
-	if p.outage.Load().isBlip() {
-		return blipProbe
-	}
-	return breakFor
 }
 
 // serve gives an errand one try.
 func (p *provider) serve(ctx context.Context, e *errand, patience time.Duration) (*schema.Message, error) {
-	reply, err := p.guard.WithContext(ctx).Get(func() (*schema.Message, error) {
-		reply, f := p.withAnyKey(ctx, e, patience)
-		if f != nil && f.passing && (f.after == 0 || f.after > maxRetryAfter) { // one that names a short wait is only busy
-			p.outage.Store(&outage{cmp.Or(p.outage.Load(), &outage{since: time.Now()}).since, f})
-			return nil, errors.Join(f, errOutage)
+	reply, err := p.queue.WithContext(ctx).Get(func() (*schema.Message, error) {
+		isProbe, refused := p.breaker.admit()
+		if refused != nil {
+			return nil, refused
 		}
-		if p.outage.Store(nil); f != nil {
+		reply, f := p.withAnyKey(ctx, e, patience)
+		if f != nil && f.passing {
+			f.err.Cause = errors.Join(f.err.Cause, errUnavailable)
+		}
+		if p.breaker.record(isProbe, f); f != nil {
 			return nil, f
 		}
 		return reply, nil
 	})
-	switch down := p.outage.Load(); {
-	case errors.Is(err, bulkhead.ErrFull):
+	if errors.Is(err, bulkhead.ErrFull) {
 		return nil, final("too many questions are waiting for the model at %s; ask again in a moment, or raise %s",
 			"等待 %s 的模型的问题太多；请稍后重试，或调大 %s", p.host, p.setting("max_concurrent"))
-	case !errors.Is(err, circuitbreaker.ErrOpen):
-		return reply, err
-	case down == nil: // a request that was in flight has just been served
-		return nil, passing("the model at %s is recovering; ask again in a moment", "%s 的模型正在恢复，请稍后重试", p.host)
-	default:
-		f := final("the model keeps failing, and is left alone for up to %s: %s", "模型连续失败，暂停调用至多 %s：%s", breakFor, down.last.err.Text)
-		f.passing = down.isBlip()
-		return nil, f
 	}
+	return reply, err
 }
 
 // withAnyKey goes on to the next key while the failure is of the key. A key that works stays in use.
