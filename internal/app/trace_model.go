@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/cloudwego/eino/schema"
 
@@ -51,9 +52,21 @@ func messageOf(m *schema.Message) Message {
 
 // modelStep is what a trace keeps of a reply.
 type modelStep struct {
-	Reply Message   `json:"reply,omitzero"`
-	Usage llm.Usage `json:"usage"`
-	Error string    `json:"error,omitempty"`
+	Reply       Message   `json:"reply,omitzero"`
+	Usage       llm.Usage `json:"usage"`
+	Error       string    `json:"error,omitempty"`
+	Unavailable bool      `json:"unavailable,omitempty"` // the error is no fault of the model or the question
+}
+
+// ModelUnavailable reports whether the run's last call found no model to answer it.
+func (t *Trace) ModelUnavailable() bool {
+	for _, s := range slices.Backward(t.Steps) {
+		if s.Name == "model" {
+			var step modelStep
+			return json.Unmarshal(s.Detail, &step) == nil && step.Unavailable
+		}
+	}
+	return false
 }
 
 // observed returns chat inside any [Options.WrapChat], with its calls traced. A
@@ -66,7 +79,7 @@ func (a *App) observed(chat llm.Chat) llm.Chat {
 		trace.Step(ctx, "prompt")(PromptOf(call))
 		end := trace.Step(ctx, "model")
 		reply, err := chat(ctx, call)
-		step := modelStep{Error: message(err)}
+		step := modelStep{Error: message(err), Unavailable: llm.Unavailable(err)}
 		if step.Usage.Count(reply); reply != nil {
 			step.Reply = messageOf(reply)
 		}

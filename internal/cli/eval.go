@@ -120,7 +120,7 @@ func (e *evaluator) ask(ctx context.Context, cases []eval.Case) (outcomes []eval
 		defer results.Close()
 		save = results.Add
 		for _, o := range earlier {
-			if i := slices.IndexFunc(cases, func(c eval.Case) bool { return c.ID == o.ID && c.Question == o.Question }); i >= 0 {
+			if i := slices.IndexFunc(cases, func(c eval.Case) bool { return c.ID == o.ID && c.Question == o.Question }); i >= 0 && o.Settled() {
 				outcomes, cases = append(outcomes, o), slices.Delete(cases, i, i+1)
 			}
 		}

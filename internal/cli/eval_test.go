@@ -142,6 +142,29 @@ func TestEvalKeepsResumesAndComparesResults(t *testing.T) {
 	holds(t, run(t, p, "", "eval", "--compare", first, second).out, "lost b (right → wrong)", "0 gained, 1 lost, of 3 cases")
 }
 
+func TestEvalAsksAgainWhatNoModelHeard(t *testing.T) {
+	p := shop(t)
+	file := writeCases(p, `"id": "a", "question": "讲个笑话", "expect": "decline"`, `"id": "b", "question": "讲个故事", "expect": "decline"`)
+	out := filepath.Join(p.Dir, "out.jsonl")
+	p.UseModel(llmtest.New(t, llmtest.Refuse(503, "down"), llmtest.Stream(llmtest.Finish("sensitive"))).Config())
+	p.Vars["LLM_RETRIES"] = "0"
+	holds(t, run(t, p, "", "eval", "--out", out, file).out, "0 of 2 right")
+	p.UseModel(llmtest.New(t, llmtest.Call("decline", `{"reason":"这与数据无关。"}`)).Config())
+	holds(t, run(t, p, "", "eval", "--out", out, "--resume", file).out, "1 of 2 right")
+	if kept, err := eval.ReadResults(out); err != nil || len(kept) != 2 || kept[1].ID != "a" || kept[1].Verdict != eval.Right {
+		t.Error(kept, err)
+	}
+}
+
+func TestEvalStopsAtASpentBudget(t *testing.T) {
+	p := shop(t)
+	p.UseModel(llmtest.New(t).Config())
+	p.Edit("wenshu.yaml", "sources:", "budgets: [{per: day, tokens: 1}]\nsources:")
+	if o := run(t, p, "", "eval", writeCases(p, `"question": "讲个笑话", "expect": "decline"`)); o.status != 1 || o.out != "" || !strings.Contains(o.err, "budgets") {
+		t.Errorf("%+v", o)
+	}
+}
+
 func TestEvalRecordsAndReplays(t *testing.T) {
 	p, tape := shop(t), t.TempDir()
 	decline := llmtest.Call("decline", `{"reason":"这与数据无关。"}`)

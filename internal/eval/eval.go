@@ -39,6 +39,11 @@ type Outcome struct {
 	Trace    *app.Trace  `json:"trace,omitempty"` // without its copy of the answer
 }
 
+// Settled reports whether the case had its chance, which it did not if it failed for want of a model to reach.
+func (o Outcome) Settled() bool {
+	return o.Answer.Status != app.Failed || o.Trace == nil || !o.Trace.ModelUnavailable()
+}
+
 // Runner asks cases. Its state starts empty and is kept in memory, so nothing that an earlier run learnt can help.
 type Runner struct {
 	Project    *project.Project // may be nil if every case has a database of its own
@@ -52,7 +57,7 @@ type Runner struct {
 
 // Run asks each case in a conversation of its own, those of one database together, so that their
 // prompts share a prefix. It stops at what would fail every case, or make the score meaningless:
-// a broken project or reference.
+// a broken project or reference, or a spent budget.
 func (r *Runner) Run(ctx context.Context, cases []Case) error {
 	for len(cases) > 0 {
 		database := cases[0].database
@@ -143,7 +148,7 @@ func (r *Runner) turn(ctx context.Context, a *app.App, request *app.Request) (*a
 	if broken := r.Tape.broken.Load(); broken != nil {
 		return nil, *broken
 	}
-	if slices.Contains([]fault.Code{fault.Cancelled, fault.Unreachable, fault.BadProject, fault.ModelAuth}, answer.Error) {
+	if slices.Contains([]fault.Code{fault.Cancelled, fault.Unreachable, fault.BadProject, fault.ModelAuth, fault.OverBudget}, answer.Error) {
 		return nil, fault.New(answer.Error, "%s", "%s", answer.Text)
 	}
 	return answer, nil

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
 
 	"wenshu/internal/fault"
 )
 
-// ReadResults reads the outcomes that a run wrote. A last line that was cut short is left out.
+// ReadResults reads the outcomes that a run wrote. A last line that was cut short is left out,
+// and a case that was asked again has its last outcome.
 func ReadResults(name string) ([]Outcome, error) {
 	outcomes, _, err := readResults(name)
 	return outcomes, err
@@ -19,7 +21,9 @@ func readResults(name string) (outcomes []Outcome, length int, err error) {
 	if err != nil {
 		return nil, 0, fault.New(fault.BadCases, "cannot read the results: %v", "无法读取评测结果：%v", err)
 	}
+	number := 0
 	for line := range bytes.Lines(data) {
+		number++
 		if !bytes.HasSuffix(line, []byte("\n")) && (bytes.HasPrefix(line, opening) || bytes.HasPrefix(opening, line)) {
 			break
 		}
@@ -28,8 +32,9 @@ func readResults(name string) (outcomes []Outcome, length int, err error) {
 		decoder.UseNumber()
 		if decoder.Decode(&o) != nil || o.Answer == nil || o.Verdict != Right && o.Verdict != Wrong && o.Verdict != Unanswered {
 			return nil, 0, fault.New(fault.BadCases, "%s:%d: this is no result; name a file that `wenshu eval --out` wrote",
-				"%s:%d：这不是评测结果；请指定由 `wenshu eval --out` 写出的文件", name, len(outcomes)+1)
+				"%s:%d：这不是评测结果；请指定由 `wenshu eval --out` 写出的文件", name, number)
 		}
+		outcomes = slices.DeleteFunc(outcomes, func(old Outcome) bool { return old.ID == o.ID && old.Question == o.Question })
 		outcomes, length = append(outcomes, o), length+len(line)
 	}
 	return outcomes, length, nil
