@@ -38,7 +38,7 @@ func (s *state) newAudit(ctx context.Context, glosses []gloss, uses check.Uses) 
 	var meanings []string
 	for _, g := range glosses {
 		g = gloss{link.Normalize(g.Said), clip(link.Normalize(g.Means), maxGloss)}
-		if g.Means != "" && g.Means != g.Said && find(s.text, g.Said, 0) >= 0 && len(a.glosses) < maxHints {
+		if !strings.Contains(g.Said, g.Means) && find(s.text, g.Said, 0) >= 0 && len(a.glosses) < maxHints {
 			a.glosses, meanings = append(a.glosses, g), append(meanings, g.Means)
 		}
 	}
@@ -150,6 +150,20 @@ func (a *audit) columns(exprs ...ast.Expr) (columns []check.Column) {
 // follows reports whether the SQL uses every column of some definitions.
 func (a *audit) follows(exprs ...ast.Expr) bool { return subset(a.columns(exprs...), a.uses.Columns) }
 
+// obeys is like follows for a condition, and also refuses SQL that tests a column only in ways that bar the value which the condition requires.
+func (a *audit) obeys(condition ast.Expr) bool {
+	call, _ := condition.(*ast.Call)
+	if call != nil && call.Name == "and" {
+		return !slices.ContainsFunc(call.Args, func(part ast.Expr) bool { return !a.obeys(part) })
+	}
+	if call == nil || call.Name != "=" && call.Name != "in" {
+		return a.follows(condition)
+	}
+	required, _ := call.Args[1].(*ast.Literal)
+	tests := slices.DeleteFunc(slices.Clone(a.uses.Tests), func(t check.Test) bool { return !t.Stored || !overlap(t.Columns, a.columns(call.Args[0])) })
+	return a.follows(condition) && (required == nil || len(tests) == 0 || slices.ContainsFunc(tests, func(t check.Test) bool { return passes(t, required.Value) != t.Negated }))
+}
+
 // testsOn returns the tests of a dimension, and whether it is a plain column, so that tests can be compared with its values.
 func (a *audit) testsOn(d *skill.Dimension) (tests []check.Test, plain bool) {
 	columns := a.columns(d.Exprs...)
@@ -176,7 +190,9 @@ func passes(t check.Test, value string) bool {
 	order := number(value).Cmp(number(first))
 	switch t.Op {
 	case "in":
-		return slices.ContainsFunc(t.Values, func(c check.Constant) bool { return strings.EqualFold(c.Value, value) })
+		return slices.ContainsFunc(t.Values, func(c check.Constant) bool {
+			return strings.EqualFold(c.Value, value) || c.Type.Numeric() && number(c.Value).Equal(number(value))
+		})
 	case "like":
 		return strings.Contains(strings.ToLower(value), strings.ToLower(strings.Trim(first, "%")))
 	case "<", "<=":

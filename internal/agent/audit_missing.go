@@ -13,6 +13,7 @@ import (
 	"wenshu/internal/skill"
 	"wenshu/internal/sql/ast"
 	"wenshu/internal/sql/check"
+	"wenshu/internal/table"
 )
 
 // missing returns what the question or the skills ask for, and the SQL lacks.
@@ -22,8 +23,8 @@ func (a *audit) missing() (objections []objection) {
 			objections = append(objections, a.objectTo(kind, w))
 		}
 	}
-	for _, w := range a.meant.all("value") {
-		if a.governed && !w.is("metric", "dimension", "term") && !slices.ContainsFunc(w.Values, a.hasValue) {
+	for i, w := range a.meant.words {
+		if a.governed && w.is("value") && !w.is("metric", "dimension", "term") && !a.hasValue(w, a.meant.negation(i) >= 0) && (!a.has(negations...) || !a.hasValue(w, true)) {
 			objections = append(objections, objection{Kind: "value", Word: w.Text})
 		}
 	}
@@ -40,15 +41,13 @@ func (a *audit) lacks(i int) (kind string, excusable bool) {
 		return "refused", !a.governed
 	case w.is("period") && !a.hasPeriod(i) && !a.isAside(a.sentence, i):
 		return "dates", !a.governed || len(a.all("period")) > 1
-	case w.is("value") && !w.is("metric", "dimension", "term") && !slices.ContainsFunc(w.Values, a.hasValue):
+	case w.is("value") && !w.is("metric", "dimension", "term") && !a.hasValue(w, a.negation(i) >= 0):
 		return "value", w.slight()
 	case w.is("term") && !slices.ContainsFunc(w.Terms, a.hasTerm), w.is("metric") && !w.is("dimension", "value") && !slices.ContainsFunc(w.Metrics, a.hasMetric):
 		return "definition", w.is("metric") && w.Implied != nil // it is also a noun or a verb
-	case w.is(negations...) && !a.uses.Excludes && !a.listsOthers():
+	case w.is(negations...) && !a.excludes():
 		return "exclusion", !a.governed || !a.has("value", "term")
-	case quantity && !slices.ContainsFunc(a.constants(), func(value string) bool {
-		return near(number(value), number(w.Number)) || find(value, w.Text, 0) >= 0 && number(value).IsZero()
-	}):
+	case quantity && !a.hasNumber(i):
 		return "number", true
 	case a.governed && a.isUndefined(i):
 		return "undefined", true
@@ -61,7 +60,11 @@ func (a *audit) objectTo(kind string, w word) objection {
 	case "dates":
 		return objection{Kind: kind, Word: w.Text, Detail: limits(w.Period.Range)}
 	case "refused":
-		return refusal(w)
+		o := refusal(w)
+		if !a.governed {
+			o.Detail = "If it only names a column, say so in `words`."
+		}
+		return o
 	}
 	return objection{Kind: kind, Word: w.Text}
 }
@@ -81,7 +84,7 @@ func (a *audit) inSchema(w word) bool {
 
 func (a *audit) hasMetric(m *skill.Metric) bool {
 	return !m.Any(func(leaf *skill.Metric) bool {
-		return physical(leaf.Table) != "" && !a.reads(leaf.Table) || !a.follows(leaf.Expr)
+		return physical(leaf.Table) != "" && !a.reads(leaf.Table) || !a.follows(leaf.Expr) || !a.obeys(leaf.Filter)
 	})
 }
 
@@ -89,29 +92,37 @@ func (a *audit) hasTerm(t *skill.Term) bool {
 	if t.Metric != nil {
 		return a.hasMetric(t.Metric)
 	}
-	return a.follows(t.Expr)
+	return a.obeys(t.Expr) || a.has(negations...) && a.follows(t.Expr)
 }
 
-// hasValue reports whether some test tells a value from the others of its dimension, the right way round.
-func (a *audit) hasValue(v link.Value) bool {
-	tests, plain := a.testsOn(v.Dimension)
-	if !plain {
-		return slices.ContainsFunc(v.Dimension.Exprs, func(e ast.Expr) bool { return a.follows(e) })
-	}
-	members := v.Dimension.Stored(v.Value)
-	inName := slices.ContainsFunc(a.constants(), func(value string) bool { return value != v.Value && strings.Contains(value, v.Value) }) // a city in a store's name
-	return inName || slices.ContainsFunc(tests, func(t check.Test) bool {
-		chosen := a.chosen(t, v.Dimension)
-		return subset(members, chosen) || !overlap(members, chosen) && (a.has(negations...) || patterns()["negative"].MatchString(a.text))
+// hasValue reports whether some test tells a value from the others of its dimension, the right way
+// round. If the SQL turns tests around, and the question has a cause to, either way may be right.
+func (a *audit) hasValue(w word, negated bool) bool {
+	eitherWay := a.uses.Inverts && (a.has(negations...) || patterns()["negative"].MatchString(a.text))
+	return slices.ContainsFunc(w.Values, func(v link.Value) bool {
+		tests, plain := a.testsOn(v.Dimension)
+		if !plain {
+			return slices.ContainsFunc(v.Dimension.Exprs, func(e ast.Expr) bool { return a.follows(e) })
+		}
+		members := v.Dimension.Stored(v.Value)
+		inName := slices.ContainsFunc(a.constants(), func(value string) bool { return value != v.Value && strings.Contains(value, v.Value) }) // a city in a store's name
+		return inName || slices.ContainsFunc(tests, func(t check.Test) bool {
+			chosen := a.chosen(t, v.Dimension)
+			return subset(members, chosen) && (!negated || eitherWay) || !overlap(members, chosen) && (negated || eitherWay)
+		})
 	})
 }
 
-// listsOthers reports whether the SQL leaves a value out by listing the rest.
-func (a *audit) listsOthers() bool {
-	return slices.ContainsFunc(a.all("value"), func(w word) bool {
-		tests, _ := a.testsOn(w.Values[0].Dimension)
-		members := w.Values[0].Dimension.Stored(w.Values[0].Value)
-		return slices.ContainsFunc(tests, func(t check.Test) bool { return !overlap(members, a.chosen(t, w.Values[0].Dimension)) })
+// excludes reports whether the SQL has any way of leaving rows out, the bounds of periods aside.
+func (a *audit) excludes() bool {
+	for i, w := range a.words {
+		if w.is("value") && a.negation(i) >= 0 && a.hasValue(w, true) { // it may list the rest
+			return true
+		}
+	}
+	return a.uses.Inverts || slices.ContainsFunc(a.uses.Tests, func(t check.Test) bool {
+		_, isDate := a.days(t.Values[0].Value)
+		return t.Negated || strings.HasPrefix(t.Op, "<") && !isDate || t.Values[0].Value == "0" || t.Values[0].Type == table.Bool
 	})
 }
 
@@ -207,7 +218,7 @@ func (a *audit) looksUp(t *skill.Table) bool {
 // missingFilters returns the always-on filters that the SQL lacks, of the tables that it reads or whose filters cascade to those.
 func (a *audit) missingFilters() (objections []objection) {
 	for _, t := range a.Model.Tables {
-		otherRole := slices.ContainsFunc(a.Model.Tables, func(other *skill.Table) bool { return physical(other) == physical(t) && a.follows(other.Filter) })
+		otherRole := slices.ContainsFunc(a.Model.Tables, func(other *skill.Table) bool { return physical(other) == physical(t) && a.obeys(other.Filter) })
 		applies := a.reads(t) && !a.looksUp(t) || t.Cascade && (a.reads(t) || a.looksUp(t))
 		if t.Filter != nil && applies && !otherRole {
 			objections = append(objections, objection{Kind: "filter", Word: physical(t)})
@@ -218,7 +229,7 @@ func (a *audit) missingFilters() (objections []objection) {
 
 // forgotten returns the conditions of the last turn that a follow-up drops without a word about them.
 func (a *audit) forgotten() (objections []objection) {
-	if !a.has("ne", "instead", "it") || a.has("any", "all", "whole", "not") || a.glosses != nil {
+	if !a.has("ne", "instead", "it") || a.has("any", "all", "whole", "not") {
 		return nil
 	}
 	var kept []check.Column
@@ -233,9 +244,9 @@ func (a *audit) forgotten() (objections []objection) {
 				kept = append(kept, columns[:min(1, len(columns))]...)
 			}
 		}
-		if a.last.Query.Period != "" && !a.has("period") && a.edges() == nil {
-			objections = append(objections, objection{Kind: "forgotten", Word: "period"})
-		}
+	}
+	if !a.has("period") && !a.meant.has("period") && !a.keepsDates() {
+		objections = append(objections, objection{Kind: "forgotten", Word: "period"})
 	}
 	for _, c := range kept {
 		if o := (objection{Kind: "forgotten", Word: "condition on " + c.String()}); !slices.Contains(a.uses.Columns, c) && !slices.Contains(objections, o) {

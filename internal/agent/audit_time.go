@@ -8,6 +8,7 @@ import (
 
 	"wenshu/internal/period"
 	"wenshu/internal/sql/check"
+	"wenshu/internal/table"
 )
 
 // spellings are the ways in which columns hold dates, with how long a value stands for.
@@ -34,15 +35,25 @@ func (q *question) days(literal string) (days period.Range, ok bool) {
 	return days, false
 }
 
-// edges returns the midnights at which the SQL may part some rows from others.
-func (a *audit) edges() (edges []string) {
+// edges returns the midnights at which the SQL may begin and end a stretch of time.
+func (a *audit) edges() (starts, ends []string) {
 	note := func(op, literal string) {
 		days, ok := a.days(literal)
-		if ok && op != "<=" {
-			edges = append(edges, days.Start.Format(time.DateOnly))
+		if !ok {
+			return
 		}
-		if ok && op != ">=" && op != "<" {
-			edges = append(edges, days.End.Format(time.DateOnly))
+		first, next := days.Start.Format(time.DateOnly), days.End.Format(time.DateOnly)
+		switch op {
+		case ">=":
+			starts = append(starts, first)
+		case ">": // a timestamp, or a whole day or year
+			starts = append(starts, first, next)
+		case "<":
+			ends = append(ends, first)
+		case "<=":
+			ends = append(ends, next)
+		default:
+			starts, ends = append(starts, first), append(ends, first, next)
 		}
 	}
 	for _, t := range a.uses.Tests {
@@ -53,30 +64,76 @@ func (a *audit) edges() (edges []string) {
 	for _, c := range a.uses.Constants {
 		note("", c.Value)
 	}
-	return edges
+	if a.uses.Inverts || slices.ContainsFunc(a.uses.Tests, func(t check.Test) bool { return t.Negated && t.Op != "in" }) {
+		return slices.Concat(starts, ends), slices.Concat(starts, ends)
+	}
+	return starts, ends
 }
 
-// hasPeriod reports whether the SQL has the bounds of period i, or tests the parts of a date for it.
-func (a *audit) hasPeriod(i int) bool {
-	w, edges := a.words[i], a.edges()
-	p := w.Period
-	has := func(day time.Time) bool { return day.IsZero() || slices.Contains(edges, day.Format(time.DateOnly)) }
-	tested := func(computed bool, n int) bool {
+// bounded reports whether the SQL has the start of a period, and its end. Testing the parts of a date is as good as both.
+func (a *audit) bounded(p period.Period) (start, end bool) {
+	starts, ends := a.edges()
+	tested := func(is func(t check.Test, value string) bool) bool {
 		return slices.ContainsFunc(a.uses.Tests, func(t check.Test) bool {
-			return t.Op == "in" && !(computed && t.Stored) && slices.ContainsFunc(valuesOf(t), func(value string) bool {
-				days, _ := a.days(value)
-				return computed && days.Start.Format(time.DateOnly) == p.Start.Format(time.DateOnly) || !computed && number(value).IntPart() == int64(n)
-			})
+			return t.Op == "in" && slices.ContainsFunc(valuesOf(t), func(value string) bool { return is(t, value) })
 		})
 	}
-	start, end := has(p.Start), has(p.End) || has(p.Whole.End) || p.Start.IsZero() && !p.End.Before(a.Calendar.Today(a.Now))
-	year, month := p.Floating || tested(false, p.Start.Year()), int(p.Start.Month())
-	oneSided := patterns()["sides"].MatchString(a.at(i-1).Text+" "+a.at(i+1).Text) || a.at(i-1).is(bounds...) || a.at(i-2).is(bounds...)
-	return start && end || (start || end) && (oneSided || len(a.all("period")) > 1) ||
-		p.Unit != "" && tested(true, 0) || // date_trunc(…) = its first day
-		year && (p.Unit == period.Month && tested(false, month) || p.Unit == period.Quarter && tested(false, (month+2)/3)) ||
-		p.Floating && len(a.all("period")) > 1 && slices.ContainsFunc(edges, func(edge string) bool { return strings.HasSuffix(edge, p.Start.Format("-01-02")) }) || // 去年的2月和3月
-		slices.ContainsFunc(a.constants(), func(value string) bool { return strings.Contains(strings.ToLower(value), w.Text) }) // it is part of a name
+	part := func(n int) bool {
+		return tested(func(_ check.Test, value string) bool { return number(value).IntPart() == int64(n) })
+	}
+	truncated := p.Unit != "" && tested(func(t check.Test, value string) bool {
+		return !t.Stored && strings.HasPrefix(value, p.Start.Format(time.DateOnly))
+	})
+	month := int(p.Start.Month())
+	if truncated || (p.Floating || part(p.Start.Year())) && (p.Unit == period.Month && part(month) || p.Unit == period.Quarter && part((month+2)/3)) {
+		return true, true
+	}
+	among := func(edges []string, day time.Time) bool {
+		return day.IsZero() || slices.Contains(edges, day.Format(time.DateOnly))
+	}
+	return among(starts, p.Start), among(ends, p.End) || among(ends, p.Whole.End) || p.Start.IsZero() && !p.End.Before(a.Calendar.Today(a.Now))
+}
+
+// hasPeriod reports whether the SQL keeps to period i, alone or with the others that were said.
+func (a *audit) hasPeriod(i int) bool {
+	w := a.words[i]
+	p := *w.Period
+	start, end := a.bounded(p)
+	for _, other := range a.all("period") {
+		if joined, err := a.Calendar.Resolve(other.Text+w.Text, a.Now); err == nil && p.Floating && other.Start < w.Start { // 去年的2月和3月
+			p = joined
+			if s, e := a.bounded(p); s || e {
+				start, end = start || s, end || e
+			}
+		}
+	}
+	for _, other := range a.all("period") {
+		spans := a.has("between") || patterns()["until"].MatchString(a.text[min(w.End, other.End):max(w.Start, other.Start, min(w.End, other.End))])
+		start = start || other.Start != w.Start && (other.Period.End.Equal(p.Start) || spans && other.Start < w.Start)
+		end = end || other.Start != w.Start && (other.Period.Start.Equal(p.End) || spans && other.Start > w.Start)
+	}
+	starts, ends := a.edges()
+	touches := overlap(slices.Concat(starts, ends), []string{p.Start.Format(time.DateOnly), p.End.Format(time.DateOnly)})
+	oneSided := patterns()["before"].MatchString(a.at(i-1).Text) || patterns()["after"].MatchString(a.at(i+1).Text) && !a.at(i+2).is("number") ||
+		a.at(i-1).is(bounds...) || a.at(i-2).is(bounds...) || a.at(i+1).is("orabove", "orbelow")
+	return start && end || touches && oneSided || !p.Floating && a.at(i+1).is("period") && a.at(i+1).Period.Floating || // it gives the next one its year
+		slices.ContainsFunc(a.constants(), func(value string) bool {
+			_, isDate := a.days(value)
+			return !isDate && strings.Contains(strings.ToLower(value), w.Text)
+		}) // it is part of a name
+}
+
+// keepsDates reports whether the SQL still has the period of the last turn.
+func (a *audit) keepsDates() bool {
+	if a.last != nil && a.last.Query.Period != "" {
+		p, err := a.Calendar.Resolve(a.last.Query.Period, a.Now)
+		start, end := a.bounded(p)
+		return err != nil || start && end
+	}
+	return !slices.ContainsFunc(a.before.Tests, func(t check.Test) bool {
+		old := t.Values[0]
+		return (old.Type == table.Date || old.Type == table.Timestamp) && !slices.Contains(a.constants(), old.Value) && !a.has(comparisons...)
+	})
 }
 
 // limits returns a range as a condition.

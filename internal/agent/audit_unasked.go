@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shopspring/decimal"
-
 	"wenshu/internal/disclose"
 	"wenshu/internal/lang"
 	"wenshu/internal/link"
@@ -15,12 +13,6 @@ import (
 	"wenshu/internal/sql/check"
 	"wenshu/internal/table"
 )
-
-// maxSmall is the highest number that SQL may use for its own ends, as for a month or a number of places.
-const maxSmall = 12
-
-// measures are the numbers that arithmetic needs with no question saying so, beside small ones and powers of ten.
-var measures = strings.Fields("0.25 0.5 0.75 24 30 60 360 365 365.25 1440 3600 86400")
 
 // unasked returns the conditions and numbers of the SQL that come from neither the question, an earlier turn nor a skill.
 func (a *audit) unasked() (objections []objection) {
@@ -35,7 +27,7 @@ func (a *audit) unasked() (objections []objection) {
 		}
 	}
 	for _, c := range a.uses.Constants {
-		if c.Type.Numeric() && !slices.Contains(defined, c.Value) && !a.isMeasure(number(c.Value)) && !a.says(c.Value, a.meant) {
+		if c.Type.Numeric() && !slices.Contains(defined, c.Value) && !a.isMeasure(c) && !a.says(c.Value, a.meant) {
 			objections = append(objections, objection{Kind: "constant", Word: c.Value})
 		}
 	}
@@ -171,7 +163,7 @@ func (a *audit) asksValue(t check.Test, c check.Constant) bool {
 	text := link.Normalize(strings.Trim(c.Value, "%"))
 	_, isDate := a.days(c.Value)
 	n, small := number(c.Value), int64(2) // any, several
-	if !t.Stored && t.Op == "in" {
+	if !t.Stored && (t.Op == "in" || a.has("weekend", "weekdays")) {
 		small = maxSmall // a part of a date
 	}
 	switch {
@@ -181,8 +173,8 @@ func (a *audit) asksValue(t check.Test, c check.Constant) bool {
 		return true
 	case c.Type.Numeric() && n.IsInteger() && n.Abs().IntPart() <= small && (!t.Stored || t.Op != "in" || n.IsZero()):
 		return true
-	case c.Type.Numeric() && a.governed && t.Op != "in": // a gloss cannot define a threshold
-		return a.says(c.Value)
+	case c.Type.Numeric() && a.governed && t.Op != "in": // a gloss may convert a threshold, but not define one
+		return a.says(c.Value) || a.says(c.Value, a.meant) && slices.ContainsFunc(a.glosses, func(g gloss) bool { return numbersIn(g.Said) != nil })
 	case a.says(c.Value, a.meant), slices.ContainsFunc(a.all("value"), func(w word) bool { return strings.Contains(text, w.Text) }):
 		return true
 	}
@@ -200,29 +192,4 @@ func (a *audit) texts(more ...sentence) []string {
 		texts = append(texts, s.text)
 	}
 	return texts
-}
-
-// says reports whether a number is near one in the question, an earlier one, or some more sentences.
-func (a *audit) says(value string, more ...sentence) bool {
-	n := number(value)
-	return !n.IsZero() && slices.ContainsFunc(a.texts(more...), func(text string) bool {
-		return slices.ContainsFunc(numbersIn(text), func(said decimal.Decimal) bool { return near(n, said) })
-	})
-}
-
-// near reports whether a number in SQL can stand for one that was said: in another unit, as the bound next to it, or as the rest of 100%.
-func near(written, said decimal.Decimal) bool {
-	written, said = written.Abs(), said.Abs()
-	digits := func(n decimal.Decimal) string { return strings.Trim(strings.Replace(n.String(), ".", "", 1), "0") }
-	one := decimal.NewFromInt(1)
-	return written.Equal(said) || !written.IsZero() && (digits(written) == digits(said) || written.Sub(said).Abs().Equal(one) || written.Sub(one).Abs().Equal(said.Shift(-2)))
-}
-
-func (a *audit) isMeasure(n decimal.Decimal) bool {
-	n = n.Abs()
-	return n.IsInteger() && n.IntPart() <= maxSmall || near(n, decimal.NewFromInt(1)) || slices.Contains(measures, n.String()) ||
-		slices.ContainsFunc(a.all("period"), func(w word) bool { return n.Equal(decimal.NewFromInt(int64(w.Period.Days()))) }) ||
-		slices.Contains(a.before.Constants, check.Constant{Type: table.Int, Value: n.String()}) ||
-		slices.ContainsFunc(a.all("period"), func(w word) bool { return n.IntPart() == int64(w.Period.Start.Year()) }) ||
-		n.IntPart() == int64(a.Now.Year())
 }

@@ -65,7 +65,7 @@ func newGraph() (compose.Runnable[*state, *state], error) {
 		node("restate", (*state).askRestater), node("review", (*state).review), node("respond", (*state).respond), node("concede", (*state).concede),
 		g.AddEdge(compose.START, "recall"), branch("recall", unanswered("restate"), "restate"), branch("restate", unanswered("prompt"), "prompt"),
 		g.AddEdge("prompt", "write"), g.AddEdge("write", "judge"),
-		branch("judge", (*state).next, "review", "respond", "concede"), branch("review", (*state).next, "respond", "concede"),
+		branch("judge", (*state).next, "review", "respond", "concede"), branch("review", (*state).next, "review", "respond", "concede"),
 		g.AddEdge("respond", "write"), g.AddEdge("concede", compose.END),
 	)
 	if err != nil {
@@ -92,7 +92,7 @@ func (s *state) next() string {
 		return "respond"
 	case s.objections == nil:
 		return compose.END
-	case s.refusals == maxRefusals || s.reviews == maxReviews || s.repeats():
+	case s.refusals == maxRefusals || s.reviews == maxReviews || s.repeats() && s.objected("reviewer") == nil:
 		return "concede"
 	}
 	return "respond"

@@ -114,24 +114,6 @@ func (r *review) hasTerm(t *skill.Term, negated bool) bool {
 	})
 }
 
-// negation returns the place of the word that negates name i or the list that it is in, or -1.
-// A negated verb does not reach a name: those who 没买 one thing are not the sales of the others.
-func (r *review) negation(i int) int {
-	listed := []string{"value", "term", "dimension", "and", "plus", "tail", "this", "counter"}
-	if j := r.past(i, -1, append(listed, "prep", "from", "be")...); r.at(j).is("not", "un") && !r.isAfterthought(j) {
-		return j
-	}
-	if j := r.past(i, +1, listed...); r.at(j).is("except") || r.isAfterthought(j) {
-		return j
-	}
-	return -1
-}
-
-// isAfterthought reports whether word i negates what came before it: 抖音的不要.
-func (r *review) isAfterthought(i int) bool {
-	return r.at(i).is("not") && !r.at(r.past(i, +1, "prep", "from", "be")).is(names...)
-}
-
 // hasNegation requires only that the word negate some name, which has its own demand.
 func (r *review) hasNegation(i int) bool {
 	for j, w := range r.words {

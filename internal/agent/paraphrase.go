@@ -84,7 +84,7 @@ func (s sentence) align(plain sentence, added []word, anyMatters bool) (glosses 
 		if i > 0 && s.at(i-1).Text == "-" && s.at(i-2).is("unknown") { // it was part of that phrase
 			continue
 		}
-		narrows := s.at(i+1).is("metric", "dimension", "value") || strings.HasPrefix(s.text[w.End:], "的") || s.at(i-1).is("prep", "from", "only", "not")
+		narrows := s.at(i+1).is("metric", "dimension", "value") || strings.HasPrefix(s.text[w.End:], "的") || s.at(i-1).is("prep", "from", "only", "not", "and", "by", "each") || s.at(i-1).is(names...)
 		meant := slices.IndexFunc(added, func(other word) bool { return s.mayMean(i, other) })
 		switch kept := strings.Contains(plain.text, w.Text) && !w.is("stray"); {
 		case !w.is("binding", "stray") && (!anyMatters || !w.is("unknown")):

@@ -43,7 +43,7 @@ func (q *question) lastSQL() string {
 
 // followsSQL reports whether the question builds on free SQL, which no metric query can carry on.
 func (q *question) followsSQL() bool {
-	return q.lastSQL() != "" && q.has("ne", "instead", "also", "that", "it", "among", "only")
+	return q.lastSQL() != "" && q.has(followUps...)
 }
 
 // follow places the question in its conversation. After a turn that has no query, a
@@ -56,7 +56,7 @@ func (q *question) follow() {
 			q.last = &link.Turn{Query: e.Query, Focus: e.Focus}
 			break
 		}
-		if e.SQL != "" || !q.hasMetrics() && e.Reply == "" {
+		if e.SQL != "" || !q.hasMetrics() && (e.Reply == "" || q.has("which", "howmuch")) {
 			break
 		}
 		if whole {
@@ -66,7 +66,9 @@ func (q *question) follow() {
 			break
 		}
 		if e.Reply == "" { // only clarifications chain
-			q.Question = e.Question + ", " + q.Question
+			if q.has(followUps...) || !q.has("dimension", "unknown", "inexpressible") {
+				q.Question = e.Question + ", " + q.Question
+			}
 			break
 		}
 		q.Question = q.answered(e.Question, q.Question)

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ const paraphrased = "paraphrase"
 
 var (
 	isoDate = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
+	divisor = regexp.MustCompile(`/[\s(]*([\d.]+)`)
 	// A year, the length of a month, quarter or year, or a test of a month's number may have been worked out from today.
 	datePart = regexp.MustCompile(`(?i)\b((19|20)\d\d\d*|2[89]|3[01]|9[0-2]|36[56]|month|quarter|\d{10,13})\b`)
 )
@@ -40,6 +42,14 @@ func (q *question) recipe(tool string, arguments any, glosses []gloss, sql strin
 	rest := isoDate.ReplaceAllString(sql, "")
 	derived := slices.ContainsFunc(datePart.FindAllString(rest, -1), func(part string) bool {
 		return q.has("period") || unicode.IsDigit(rune(part[0])) && len(part) >= 4 && !strings.Contains(q.text, part)
+	})
+	derived = derived || slices.ContainsFunc(q.all("period"), func(w word) bool { // an average over the days or months so far
+		const daysInMonth = 30.4
+		days := float64(w.Period.Days())
+		return slices.ContainsFunc(divisor.FindAllStringSubmatch(rest, -1), func(match []string) bool {
+			n := number(match[1]).InexactFloat64()
+			return math.Abs(n-days) <= 1 || math.Abs(n-days/daysInMonth) <= 1
+		})
 	})
 	if foreign || derived || slices.ContainsFunc(glosses, func(g gloss) bool {
 		return strings.ContainsFunc(g.Means, unicode.IsDigit) || q.read(g.Means).has("period")

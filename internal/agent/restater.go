@@ -57,6 +57,10 @@ func (s *state) restateInSteps(ctx context.Context) error {
 		return nil
 	}
 	for _, g := range r.guesses {
+		// Small models confuse the nicknames of places and brands, and then confirm them.
+		if slices.ContainsFunc(s.read(g.Means).all("value"), func(w word) bool { return len(s.Linker.Values(w.Values[0].Dimension)) > maxLabels }) {
+			return nil
+		}
 		if verdict, err := s.say(ctx, "same", "“"+g.Said+"” / “"+g.Means+"”"); strings.Trim(link.Normalize(verdict), ".。") != "same" {
 			return err
 		}

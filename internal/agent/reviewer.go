@@ -2,12 +2,13 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/cloudwego/eino/schema"
 
 	"wenshu/internal/disclose"
-	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/llm"
 	"wenshu/internal/table"
@@ -23,7 +24,7 @@ const (
 // verdict is the arguments of the reviewer's one tool.
 type verdict struct {
 	Reason  string `json:"reason"`
-	Correct *bool  `json:"correct"`
+	Correct any    `json:"correct"` // a bool, or one in quotes
 }
 
 // review has a second model read the candidate. It starts afresh each time, with the writer's
@@ -31,21 +32,14 @@ type verdict struct {
 // a repair or a review, but cannot reach the user or pass a check.
 func (s *state) review(ctx context.Context) error {
 	v, err := s.askReviewer(ctx)
+	if err != nil {
+		return err
+	}
 	trace.Step(ctx, "review")(v)
 	switch s.reviews++; {
-	case err != nil && (ctx.Err() != nil || s.reviews > 1):
-		return err
-	case v.Correct == nil && s.reviews > 1: // the first review found an error, and nobody has seen it mended
-		s.candidate, s.objections = nil, []objection{{Kind: "reviewer"}}
-	case v.Correct == nil:
-		s.candidate.notes = append(s.candidate.notes, lang.Text{
-			En: "The SQL passed the checks in code, but no model could review it.", Zh: "SQL 通过了程序检查，但未能由模型复核。",
-		})
+	case fmt.Sprint(v.Correct) == "true":
 		s.accept()
-		s.outcome.Recipe = nil
-	case *v.Correct:
-		s.accept()
-	default:
+	case v.Correct != nil || s.reviews == maxReviews: // else it gave no verdict, and is asked again
 		s.candidate, s.objections = nil, []objection{{Kind: "reviewer", Detail: clip(printable(v.Reason), maxQuery)}}
 	}
 	return nil
@@ -58,7 +52,9 @@ func (s *state) askReviewer(ctx context.Context) (v verdict, err error) {
 		SQL, Explanation, Doubts, Result string
 		Notes                            []string
 	}{s.page(), c.SQL, clip(printable(c.Explanation), maxExplanation), clip(printable(c.Doubts), maxExplanation), sample(c.rows, s.Settings.Rows), nil}
-	p.Tables, p.Dates = *s.excerpt, s.periods()
+	if p.Tables = *s.excerpt; s.has("period") {
+		p.Dates = s.periods()
+	}
 	p.Tables.Specific = strings.TrimSpace(p.Tables.Specific + "\n" + s.loaded)
 	for _, note := range c.notes {
 		p.Notes = append(p.Notes, note.En)
@@ -74,7 +70,7 @@ func (s *state) askReviewer(ctx context.Context) (v verdict, err error) {
 	reply, err := s.ask(ctx, llm.Call{
 		Job: llm.Reviewer, Escalated: s.reviews > 0, Messages: []*schema.Message{schema.SystemMessage(system), schema.UserMessage(user)}, Tools: toolsNamed("verdict"),
 	})
-	if err != nil || len(reply.ToolCalls) != 1 || decode(reply.ToolCalls[0].Function.Arguments, &v) != nil {
+	if err != nil || len(reply.ToolCalls) != 1 || json.Unmarshal([]byte(reply.ToolCalls[0].Function.Arguments), &v) != nil {
 		return verdict{}, err
 	}
 	return v, nil

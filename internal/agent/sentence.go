@@ -39,6 +39,7 @@ var (
 	shares       = []string{"share", "takes"}
 	superlatives = []string{"highest", "lowest", "best", "worst", "fastest"}
 	ranks        = append([]string{"top", "bottom", "nth"}, superlatives...)
+	followUps    = []string{"ne", "instead", "also", "that", "it", "among", "only"}
 	orders       = []string{"ranking", "ascending", "descending"}
 )
 
@@ -209,4 +210,22 @@ func (s sentence) isPiece(i int) bool {
 	works := w.is("of", "stop", "ignore", "speaker", "be", "and", "each", "by", "un", "not", "howmuch", "money", "than", "takes", "ne", "it", "which", "adds") ||
 		w.is("number") && w.Text != "一" || w.is(ranks...) && s.at(i+1).is("number") || w.is("unit", "counter") && s.at(i-1).is("each", "by", "which", "number")
 	return w.slight() && !works && !w.is(names...) && !w.is("period")
+}
+
+// negation returns the place of the word that negates name i or the list that it is in, or -1.
+// A negated verb does not reach a name: those who 没买 one thing are not the sales of the others.
+func (s sentence) negation(i int) int {
+	listed := []string{"value", "term", "dimension", "and", "plus", "tail", "this", "counter"}
+	if j := s.past(i, -1, append(listed, "prep", "from", "be")...); s.at(j).is("not", "un") && !s.isAfterthought(j) {
+		return j
+	}
+	if j := s.past(i, +1, listed...); s.at(j).is("except") || s.isAfterthought(j) {
+		return j
+	}
+	return -1
+}
+
+// isAfterthought reports whether word i negates what came before it: 抖音的不要.
+func (s sentence) isAfterthought(i int) bool {
+	return s.at(i).is("not") && !s.at(s.past(i, +1, "prep", "from", "be")).is(names...)
 }

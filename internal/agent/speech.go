@@ -9,12 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
-	"github.com/shopspring/decimal"
 
 	"wenshu/internal/figure"
 	"wenshu/internal/lang"
 	"wenshu/internal/link"
-	"wenshu/internal/period"
 )
 
 // The limits of what a model says to the user, in characters.
@@ -35,7 +33,7 @@ func (s *state) clarify(_ context.Context, c *clarifyCall) ([]objection, error) 
 	if objections, _ := s.insist(unverified(c.Question, known)); objections != nil {
 		return objections, nil
 	}
-	if s.isEcho(c.Question) && !s.hasMetrics() { // nothing shows that the question is at fault
+	if s.speech(c.Question, maxSpeech, known) == "" && !s.hasMetrics() { // nothing shows that the question is at fault
 		return []objection{{Kind: "echo"}}, nil
 	}
 	own := s.askBack()
@@ -92,10 +90,15 @@ func (s *state) decline(_ context.Context, c *struct{ Reason string }) ([]object
 	if objections, _ := s.insist(unverified(c.Reason, known)); objections != nil {
 		return objections, nil
 	}
-	if s.outcome.Decline = s.speech(c.Reason, maxSpeech, known); s.outcome.Decline == "" {
+	if s.outcome.Decline = s.speech(c.Reason, maxSpeech, known); s.outcome.Decline == "" || s.parrots(c.Reason) {
 		s.outcome.Decline = s.lang().Pick("The data here cannot answer this question.", "现有的数据回答不了这个问题。")
 	}
 	return nil, nil
+}
+
+// parrots reports whether a text is copied from what the model was last told.
+func (s *state) parrots(text string) bool {
+	return len(s.messages) > 1 && strings.Contains(s.messages[len(s.messages)-2].Content, text)
 }
 
 // refusal objects to any query for a word that asks for a cause, a forecast or a write.
@@ -151,18 +154,6 @@ func (q *question) fit(text string, limit int, known figure.Known) string {
 		return ""
 	}
 	return text
-}
-
-// numbersIn returns the numbers that a normalised text holds, in digits or in words.
-func numbersIn(text string) (numbers []decimal.Decimal) {
-	for i := 0; i < len(text); {
-		_, size := utf8.DecodeRuneInString(text[i:])
-		if n, length := period.Number(text[i:]); length > 0 {
-			numbers, size = append(numbers, n), length
-		}
-		i += size
-	}
-	return numbers
 }
 
 func isArticle(number string) bool { return number == "一" || number == "one" }

@@ -5,9 +5,11 @@ import (
 	"regexp"
 	"slices"
 
+	"wenshu/internal/disclose"
 	"wenshu/internal/fault"
 	"wenshu/internal/figure"
 	"wenshu/internal/lang"
+	"wenshu/internal/link"
 	"wenshu/internal/narrate"
 	"wenshu/internal/sql/check"
 	"wenshu/internal/table"
@@ -91,6 +93,9 @@ func (s *state) repairable(err error) ([]objection, error) {
 // doubt turns the door's findings into objections.
 func (a *audit) doubt(findings []check.Finding) (objections []objection) {
 	for _, f := range findings {
+		if len(disclose.Shareable(link.Column{Values: f.Candidates}).Values) < len(f.Candidates) {
+			f.Text = lang.Text{En: "A value that the SQL tests for is not stored.", Zh: "SQL 中的某个取值在数据里不存在。"}
+		}
 		o := objection{Kind: "sql", Word: string(f.Kind), Detail: f.Text.En, soft: !f.Definite, note: f.Text}
 		// A filter on one value that is not there gives nothing, which would read as an answer.
 		if f.Kind == check.UnknownValue && slices.ContainsFunc(a.uses.Tests, func(t check.Test) bool { return t.Pos == f.Pos && len(t.Values) == 1 && !t.Negated }) {

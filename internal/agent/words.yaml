@@ -8,8 +8,10 @@ refused: >-
   为什么 为啥 为何 预测 预计 预估 删除 删掉 修改 更新 清空 清零 导入
   why forecast predict projected delete update insert erase
 
-# Words that, beside a period, make it a bound.
-sides: 前 后 来 起 至 早于 晚于 before after since until till prior later earlier from by
+# Words that make a bound of the period that they stand before, or after; and those that join two periods into one.
+before: 早于 晚于 截至 截止 自 before after since until till prior later earlier
+after: 前 后 以来 起 onward onwards later earlier
+until: 到 至 - ~ to through until
 
 # Parts of words that negate, compare, rank, divide, narrow, join conditions or speak of a loss, wherever they stand.
 logic: >-

@@ -114,13 +114,14 @@ func TestRepairAndReview(t *testing.T) {
 		rows   string
 		told   string // the model, in its last request
 	}{
-		"database error": {[]llmtest.Reply{bad(1), writes(medianSQL), approves}, "[[60.05]]", "Result"},
-		"three errors":   {[]llmtest.Reply{bad(1), bad(2), bad(3)}, "[]", "convert"},
-		"review":         {[]llmtest.Reply{writes(mean), rejects, writes(medianSQL), approves}, "[[60.05]]", "median"},
-		"two reviews":    {[]llmtest.Reply{writes(mean), rejects, writes(mean, "doubts", "It is right."), rejects}, "[]", "It is right."},
-		"no verdict":     {[]llmtest.Reply{writes(medianSQL), llmtest.Say("4200")}, "[[60.05]]", "Result"},
-		"no second one":  {[]llmtest.Reply{writes(mean), rejects, writes(mean), llmtest.Say("Fine.")}, "[]", "Result"},
-		"a lie":          {[]llmtest.Reply{writes(medianSQL, "explanation", "中位数是4200元"), writes(medianSQL, "explanation", "中位数是四千二百元"), approves}, "[[60.05]]", "Result"},
+		"database error":  {[]llmtest.Reply{bad(1), writes(medianSQL), approves}, "[[60.05]]", "Result"},
+		"three errors":    {[]llmtest.Reply{bad(1), bad(2), bad(3)}, "[]", "convert"},
+		"review":          {[]llmtest.Reply{writes(mean), rejects, writes(medianSQL), approves}, "[[60.05]]", "median"},
+		"two reviews":     {[]llmtest.Reply{writes(mean), rejects, writes(mean, "doubts", "It is right."), rejects}, "[]", "It is right."},
+		"no verdict":      {[]llmtest.Reply{writes(medianSQL), llmtest.Say("4200"), approves}, "[[60.05]]", "Result"},
+		"a loose verdict": {[]llmtest.Reply{writes(mean), llmtest.Call("verdict", `{"correct":"false","fix":"4200"}`), writes(medianSQL), approves}, "[[60.05]]", "median"},
+		"no second one":   {[]llmtest.Reply{writes(mean), rejects, writes(mean), llmtest.Say("Fine.")}, "[]", "Result"},
+		"a lie":           {[]llmtest.Reply{writes(medianSQL, "explanation", "中位数是4200元"), writes(medianSQL, "explanation", "中位数是四千二百元"), approves}, "[[60.05]]", "Result"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := shop(t)
@@ -130,9 +131,6 @@ func TestRepairAndReview(t *testing.T) {
 			if fmt.Sprint(a.Rows) != c.rows || (a.Status == app.Answered) == (c.rows == "[]") || len(requests) != len(c.script) ||
 				!strings.Contains(said(requests[len(requests)-1]), c.told) || strings.Contains(shown(a), "4200") || strings.Contains(shown(a), "四千") {
 				t.Errorf("%s after %d calls, the last with %s", shown(a), len(requests), said(requests[len(requests)-1]))
-			}
-			if unreviewed := strings.Contains(shown(a), "未能由模型复核"); unreviewed != (name == "no verdict") {
-				t.Error(shown(a))
 			}
 		})
 	}
@@ -228,7 +226,7 @@ func TestAFollowUpBuildsOnSQLAfterARestart(t *testing.T) {
 		llmtest.Call("query_metrics", `{"metrics":["销售额"],"filters":[{"name":"大区","op":"in","values":["华南"]}]}`), writes(strings.TrimSuffix(south, february)), writes(south))
 	expect(t, p.Open(), request(median), "[[60.05]]")
 	expect(t, p.Open(), request("华南呢"), "[[3.5]]")
-	if r := model.Requests(); !strings.Contains(said(r[1]), medianSQL) || strings.Contains(r[1].Body, "60.05") || !strings.Contains(said(r[3]), "sales.sold_on") {
+	if r := model.Requests(); !strings.Contains(said(r[1]), medianSQL) || strings.Contains(r[1].Body, "60.05") || !strings.Contains(said(r[3]), "last query's period") {
 		t.Errorf("%s\n%s", said(r[1]), said(r[3]))
 	}
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"wenshu/internal/agent"
@@ -29,8 +30,8 @@ func (t *turn) recall(ctx context.Context) *agent.Recipe {
 func (t *turn) recallKey() string {
 	wording := func(question string) string { return strings.TrimRight(link.Normalize(question), "?!.。 ") }
 	history := t.history
-	for len(history) > 0 && wording(history[len(history)-1].Question) == wording(t.Question) {
-		history = history[:len(history)-1]
+	if !slices.ContainsFunc(history, func(e agent.Exchange) bool { return wording(e.Question) != wording(t.Question) }) {
+		history = nil // it has only been asked again
 	}
 	parts := []any{wording(t.Question), t.project.Agent.Review}
 	for _, e := range history {

@@ -17,8 +17,8 @@ type Uses struct {
 	Outputs   []string // the names of its result's columns
 	Tests     []Test
 	Constants []Constant // those that no test compares with, limits included
-	Excludes  bool       // it has some way of leaving rows out: NOT, <>, <, IS NULL, EXCEPT, = 0
-	Dictates  bool       // a number in its result was written out, not read or computed
+	Inverts   bool       // it can turn a test around: NOT EXISTS, EXCEPT, IS NULL, a count of 0, or <> and < between columns
+	Dictates  bool       // its result, or a number in it, was written out rather than read or computed
 }
 
 // Column is a stored column, named in lower case.
@@ -62,7 +62,7 @@ func (u *Uses) query(q *bind.Query) {
 		}
 	}
 	if q.Set != nil {
-		u.Excludes = u.Excludes || strings.HasPrefix(q.Set.Op, "EXCEPT")
+		u.Inverts = u.Inverts || strings.HasPrefix(q.Set.Op, "EXCEPT")
 		u.query(q.Set.Left)
 		u.query(q.Set.Right)
 		return
@@ -92,12 +92,13 @@ func (u *Uses) expr(e *bind.Expr, negated bool) {
 	if e == nil {
 		return
 	}
-	u.Excludes = u.Excludes || slices.Contains([]string{"not", "<>", "<", "<=", "is null", "is distinct from"}, e.Op)
 	operands := e.Operands()
 	if subject, t, ok := testOf(e); ok {
 		t.Negated = t.Negated != negated
 		u.Tests, operands = append(u.Tests, t), []*bind.Expr{subject}
-		u.Excludes = u.Excludes || t.Values[0].Value == "0" || t.Values[0].Type == table.Bool
+		u.Inverts = u.Inverts || !t.Stored && t.Op == "in" && t.Values[0].Value == "0"
+	} else if e.Op != "not" && negated != (e.Op == "is null") || slices.Contains([]string{"<>", "<", "<=", "is distinct from"}, e.Op) {
+		u.Inverts = true
 	}
 	switch {
 	case e.Op == bind.OpLiteral:
@@ -150,24 +151,23 @@ func testOf(e *bind.Expr) (subject *bind.Expr, t Test, ok bool) {
 
 // sources returns the stored columns that e is computed from, through subqueries in FROM.
 func sources(e *bind.Expr) (columns []Column) {
-	seen := map[*bind.Expr]bool{}
-	var follow func(*bind.Expr)
-	follow = func(e *bind.Expr) {
-		if e.Op != bind.OpColumn {
-			return
-		}
-		if r := e.Relation; r.Table != nil {
+	trail([]*bind.Expr{e}, func(e *bind.Expr) {
+		if r := e.Relation; e.Op == bind.OpColumn && r.Table != nil {
 			columns = add(columns, Column{strings.ToLower(r.Table.Name), strings.ToLower(r.Columns[e.Column].Name)})
 		}
-		for _, item := range itemsAt(e.Relation.Definition(), e.Column) {
-			if !seen[item] {
-				seen[item] = true
-				item.Walk(follow)
-			}
-		}
-	}
-	e.Walk(follow)
+	})
 	return columns
+}
+
+// trail visits some expressions, their operands, and those that fill the subqueries' columns among them.
+func trail(exprs []*bind.Expr, visit func(*bind.Expr)) {
+	for i := 0; i < len(exprs); i++ {
+		exprs[i].Walk(func(e *bind.Expr) {
+			if visit(e); e.Op == bind.OpColumn {
+				exprs = add(slices.Clip(exprs), itemsAt(e.Relation.Definition(), e.Column)...)
+			}
+		})
+	}
 }
 
 // itemsAt returns the expressions that fill one column of q: one for each side of a set operation.
@@ -182,18 +182,26 @@ func itemsAt(q *bind.Query, column int) []*bind.Expr {
 }
 
 func dictates(q *bind.Query) bool {
+	reads := false
 	for i, c := range q.Columns {
-		if c.Type.Numeric() && !slices.ContainsFunc(itemsAt(q, i), readsData) {
+		if readsData(itemsAt(q, i)) {
+			reads = true
+		} else if c.Type.Numeric() {
 			return true
 		}
 	}
-	return false
+	return !reads
 }
 
-// readsData reports whether e depends on any row.
-func readsData(e *bind.Expr) (reads bool) {
-	e.Walk(func(e *bind.Expr) {
-		reads = reads || e.Op != bind.OpLiteral && len(e.Args) == 0 || e.Op == "count" || e.Op == "sum" || e.Over != nil
+// readsData reports whether some expression depends on the rows of a table.
+func readsData(exprs []*bind.Expr) (reads bool) {
+	trail(exprs, func(e *bind.Expr) {
+		if e.Op == bind.OpColumn {
+			reads = reads || e.Relation.Table != nil || e.Relation.Series != nil
+		} else {
+			counts := e.Op != bind.OpLiteral && len(e.Args) == 0 || e.Op == "count" || e.Op == "sum" || e.Over != nil
+			reads = reads || counts
+		}
 	})
 	return reads
 }
