@@ -74,9 +74,11 @@ func early(queries []*Query) map[*Query][]*Expr {
 	grouped = func(q *Query) bool {
 		all := true
 		for _, s := range q.selects() {
-			r, single := s.From.(*Relation)
+			crossed := s.From != nil && !slices.ContainsFunc(joins(s.From), func(j *Join) bool { return j.On != nil })
 			switch {
-			case single && r.Definition() != nil && mentions[r.Definition()] == 1 && safeFilter(s.Where) && safeFilter(s.Having) && grouped(r.Definition()):
+			case crossed && safeFilter(s.Where) && safeFilter(s.Having) && !slices.ContainsFunc(relations(s.From), func(r *Relation) bool {
+				return r.Definition() == nil || mentions[r.Definition()] != 1 || !grouped(r.Definition())
+			}):
 				found[s] = nil
 			case s.Aggregated:
 				found[s] = s.ungrouped()
