@@ -263,6 +263,7 @@ func TestOnlyAQueryThatCanFailIsFenced(t *testing.T) {
 	for sql, want := range map[string]bool{
 		"select sum(amount) / count(*)" + from:                                                                           false,
 		"with t as (select sum(amount) as n" + from + ") select n * n from t":                                            false,
+		"select a / b from (select sum(amount) as a" + from + ") x cross join (select count(*) as b from products) y":    false,
 		"select 1" + from + " group by status having status / count(*) > 0":                                              true,
 		"select * from (select status, sum(amount) / count(*) as n" + from + " group by 1) t where status > 0 and n > 0": false,
 		"select * from (select status / count(*) as n" + from + " group by status) t where n > 0":                        true,

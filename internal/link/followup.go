@@ -42,6 +42,10 @@ func (r *reader) resume() error {
 	case !cued && names:
 		return r.startOver()
 	}
+	if i := slices.IndexFunc(r.periods, func(p mention) bool { return showsTrait(p.token.text, "relative") }); i >= 0 && r.last.Query.Period != "" &&
+		!r.comparison.said() && r.resolve(r.last.Query.Period).Whole.End.Before(r.calendar.Today(r.now)) {
+		return unclear{r.periods[i].token.text}
+	}
 	r.q = r.last.Query.Clone()
 	for _, name := range r.q.Metrics {
 		if r.metrics = append(r.metrics, r.model.Metric(name)); slices.Contains(r.metrics, nil) {

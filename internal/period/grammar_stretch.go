@@ -86,7 +86,7 @@ func stretchRules() []rule {
 		{"Stretch", "Spot ToDate", running},
 		{"Stretch", "ToDate Spot", running},
 
-		{"Stretch", "AsOf|through|until|up_to|up_until Until", through},
+		{"Stretch", "AsOf|through|until|up_to|up_until|on_or_before|in_or_before Until", through},
 		{"Stretch", "到 Until 为止", through},
 		{"Stretch", "Until 及以前|及之前|or_earlier|and_earlier", through},
 		{"Stretch", "AsOf Now", allData},
@@ -95,6 +95,7 @@ func stretchRules() []rule {
 		{"Stretch", "Point 之前|以前", open((*reader).before)},
 		{"Stretch", "Point 前", loose(open((*reader).before))}, // or the start of 前五名
 		{"Stretch", "from? From 及以后|及之后|onwards|onward|or_later|and_later", open(func(r *reader, n *node) span { return r.onFrom(n, startOf) })},
+		{"Stretch", "on_or_after|in_or_after From", open(func(r *reader, n *node) span { return r.onFrom(n, startOf) })},
 		{"Stretch", "after Until", open(func(r *reader, n *node) span { return r.onFrom(n, endOf) })},
 		{"Stretch", "Point 之后|以后", open(func(r *reader, n *node) span { return r.onFrom(n, startOf).or(r.onFrom(n, endOf)) })},
 

@@ -30,3 +30,5 @@ selling: 放 卖 销售 收 sell collect
 cause: 原因 reason cause
 # In a share's name: it is of the figure's own total.
 spread: 贡献 份额 构成 结构 contribut mix
+# In a period: after another period, it may count from that one and not from today.
+relative: previous prior preceding following next 上一 前一 下一 后一
