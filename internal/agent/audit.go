@@ -37,7 +37,7 @@ func (s *state) newAudit(ctx context.Context, glosses []gloss, uses check.Uses) 
 	a := &audit{question: s.question, uses: uses, excerpt: *s.excerpt}
 	var meanings []string
 	for _, g := range glosses {
-		g = gloss{link.Normalize(g.Said), clip(link.Normalize(g.Means), maxGloss)}
+		g = gloss{link.Normalize(g.Said), clip(link.Normalize(g.Means), maxHint)}
 		if !strings.Contains(g.Said, g.Means) && find(s.text, g.Said, 0) >= 0 && len(a.glosses) < maxHints {
 			a.glosses, meanings = append(a.glosses, g), append(meanings, g.Means)
 		}
@@ -64,7 +64,7 @@ func (a *audit) glossed(start, end int) bool {
 // notes names the words whose meaning rests on the model alone.
 func (a *audit) notes(known figure.Known) (notes []lang.Text) {
 	for _, g := range a.glosses {
-		if a.fit(g.Means, maxGloss, known) == "" {
+		if a.fit(g.Means, maxHint, known) == "" {
 			notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(g.Said)))
 		} else {
 			notes = append(notes, g.note())
@@ -76,6 +76,7 @@ func (a *audit) notes(known figure.Known) (notes []lang.Text) {
 // known adds to the question's numbers those that the SQL tests and computes with, which have their own checks.
 func (a *audit) known() figure.Known {
 	known := a.question.known()
+	known.Calculations = append(known.Calculations, one) // 100%
 	for _, t := range a.uses.Tests {
 		known.Texts = append(known.Texts, valuesOf(t)...)
 	}

@@ -23,8 +23,10 @@ func (a *audit) missing() (objections []objection) {
 			objections = append(objections, a.objectTo(kind, w))
 		}
 	}
-	for i, w := range a.meant.words {
-		if a.governed && w.is("value") && !w.is("metric", "dimension", "term") && !a.hasValue(w, a.meant.negation(i) >= 0) && (!a.has(negations...) || !a.hasValue(w, true)) {
+	for _, g := range a.glosses { // one that only gives a value another name
+		means := a.read(g.Means)
+		if w := means.at(0); a.governed && len(means.all("value", "dimension")) == len(means.words) && w.is("value") && !w.is("metric", "dimension", "term") &&
+			!a.hasValue(w, false) && (!a.has(negations...) || !a.hasValue(w, true)) {
 			objections = append(objections, objection{Kind: "value", Word: w.Text})
 		}
 	}

@@ -115,7 +115,7 @@ func (a *audit) hasPeriod(i int) bool {
 	starts, ends := a.edges()
 	touches := overlap(slices.Concat(starts, ends), []string{p.Start.Format(time.DateOnly), p.End.Format(time.DateOnly)})
 	oneSided := patterns()["before"].MatchString(a.at(i-1).Text) || patterns()["after"].MatchString(a.at(i+1).Text) && !a.at(i+2).is("number") ||
-		a.at(i-1).is(bounds...) || a.at(i-2).is(bounds...) || a.at(i+1).is("orabove", "orbelow")
+		a.at(i-1).is(bounds...) || a.at(i-2).is(bounds...) || a.at(i+1).is("orabove", "orbelow", "end") || a.at(i-1).is("end")
 	return start && end || touches && oneSided || !p.Floating && a.at(i+1).is("period") && a.at(i+1).Period.Floating || // it gives the next one its year
 		slices.ContainsFunc(a.constants(), func(value string) bool {
 			_, isDate := a.days(value)

@@ -52,3 +52,11 @@ func hasHan(text string) bool {
 
 // sameUnit reports whether u is the unit that a function word names, or its fiscal form.
 func sameUnit(u period.Unit, w word) bool { return u != "" && u.Step() == w.Unit.Step() }
+
+// negates reports whether a phrase may be a negation. One inside a Chinese word, as in 对不起, is part of that word.
+func negates(phrase string) bool {
+	if runes := []rune(phrase); len(runes) == 3 && hasHan(phrase) {
+		phrase = string(runes[0]) + " " + string(runes[2])
+	}
+	return patterns()["negative"].MatchString(phrase)
+}

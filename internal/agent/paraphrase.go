@@ -56,7 +56,7 @@ func (q *question) readAs(p *paraphrase) (r reading, objections []objection) {
 	if r.plan = q.draftOf(plain); r.plan != nil {
 		return r, q.compare(asked, r.plan)
 	}
-	if utf8.RuneCountInString(asked.unclear) > 1 && !q.read(asked.unclear).has(contents...) { // a known word, in some other sense
+	if utf8.RuneCountInString(asked.unclear) > 1 && !q.read(asked.unclear).has(append([]string{"by", "each", "prep"}, contents...)...) { // a known word, in some other sense
 		return r, []objection{{Kind: "unknown", Word: asked.unclear}}
 	}
 	return r, []objection{{Kind: "unclear"}}
@@ -117,7 +117,7 @@ func (s sentence) phrase(i int) string {
 func (s sentence) mayMean(i int, w word) bool {
 	text := s.words[i].Text
 	switch {
-	case patterns()["negative"].MatchString(text):
+	case negates(text):
 		return false
 	case w.is(comparisons...), w.is(superlatives...):
 		return s.isLogic(text) || !s.at(i+1).is(names...)

@@ -21,7 +21,7 @@ const maxSynonyms = 2
 func (q *question) isLoose() bool {
 	unknown := q.all("binding")
 	return q.hasMetrics() && q.has(contents...) && !q.followsSQL() && !q.has("inexpressible") && utf8.RuneCountInString(q.text) <= maxDrafted &&
-		len(unknown) <= maxSynonyms && !slices.ContainsFunc(unknown, func(w word) bool { return patterns()["negative"].MatchString(w.Text) })
+		len(unknown) <= maxSynonyms && !slices.ContainsFunc(unknown, func(w word) bool { return negates(w.Text) })
 }
 
 // askRestater tries the question in steps that a small model can take, though it cannot write a query
@@ -47,7 +47,7 @@ func (s *state) restateInSteps(ctx context.Context) error {
 	for len(p.Words) < maxSynonyms && len(objections) > 0 && objections[0].Kind == "unknown" {
 		text, err := s.say(ctx, "synonym", objections[0].Word)
 		means := s.read(text)
-		if len(means.words) != 1 || !means.has("metric", "dimension", "value", "term") {
+		if len(means.words) != 1 || !means.has(contents...) {
 			return err
 		}
 		p.Words = append(p.Words, gloss{objections[0].Word, means.words[0].Text})
@@ -58,7 +58,8 @@ func (s *state) restateInSteps(ctx context.Context) error {
 	}
 	for _, g := range r.guesses {
 		// Small models confuse the nicknames of places and brands, and then confirm them.
-		if slices.ContainsFunc(s.read(g.Means).all("value"), func(w word) bool { return len(s.Linker.Values(w.Values[0].Dimension)) > maxLabels }) {
+		unlisted := slices.ContainsFunc(s.read(g.Means).all("value"), func(w word) bool { return len(s.Linker.Values(w.Values[0].Dimension)) > maxLabels })
+		if unlisted && (!hasHan(g.Said) || !strings.ContainsAny(g.Said, g.Means)) {
 			return nil
 		}
 		if verdict, err := s.say(ctx, "same", "“"+g.Said+"” / “"+g.Means+"”"); strings.Trim(link.Normalize(verdict), ".。") != "same" {

@@ -63,7 +63,7 @@ func (q *question) askBack() Outcome {
 // isAskable reports whether w is an unknown word that the user could explain, rather than grammar that code does not know.
 func (q *question) isAskable(w word) bool {
 	i := slices.IndexFunc(q.words, func(other word) bool { return other.Start == w.Start })
-	return q.hasMetrics() && w.is("binding") && !q.has("beyond") && !patterns()["negative"].MatchString(w.Text) &&
+	return q.hasMetrics() && w.is("binding") && !q.has("beyond") && !negates(w.Text) &&
 		(!w.slight() && (hasHan(w.Text) || !q.isLogic(w.Text)) || q.at(i+1).is("entity", "metric"))
 }
 
