@@ -18,7 +18,8 @@ import (
 )
 
 // audit holds free SQL up to a question, as review does a plan. What the question names must be
-// among what the SQL uses (audit_missing.go), and what the SQL tests must have been asked for
+// among what the SQL uses (audit_missing.go), as must the skills' filters (audit_skills.go), and
+// what the SQL tests must have been asked for
 // (audit_unasked.go). SQL has many layouts, so how the parts combine is left to the reviewer.
 type audit struct {
 	*question

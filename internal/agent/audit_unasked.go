@@ -139,7 +139,7 @@ func (a *audit) asksDimension(t check.Test) bool {
 		asked = d.Stored(asked...)
 		chosen, opposite := a.chosen(t, d), t
 		opposite.Negated = !t.Negated
-		bounded := t.Op != "in" && t.Op != "like" && slices.Contains(asked, t.Values[0].Value) // 铂金以上
+		bounded := t.Op != "in" && t.Op != "like" && slices.Contains(asked, t.Values[0].Value) // that code and above
 		return len(asked) > 0 && (len(chosen) > 0 && subset(chosen, asked) || subset(a.chosen(opposite, d), asked) && len(chosen) > 0 || bounded)
 	})
 }

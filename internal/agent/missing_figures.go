@@ -66,10 +66,6 @@ func (r *review) hasThreshold(i int) bool {
 	if w.is("orabove", "orbelow") {
 		at = r.past(i, -1, "percent", "money", "counter", "verb")
 	}
-	ops := map[string]metric.Op{
-		"gt": metric.Greater, "ge": metric.GreaterOrEqual, "orabove": metric.GreaterOrEqual,
-		"lt": metric.Less, "le": metric.LessOrEqual, "orbelow": metric.LessOrEqual,
-	}
 	mirrored := map[metric.Op]metric.Op{metric.Less: metric.Greater, metric.LessOrEqual: metric.GreaterOrEqual}
 	if w.is("prep") && !r.at(at).is("number") { // over the last month
 		return true
@@ -80,7 +76,7 @@ func (r *review) hasThreshold(i int) bool {
 			op = mirrored[op]
 		}
 		rose := r.plan.Compared && number(t.value).IsZero() && (r.at(at).is("period") || r.at(at).is(comparisons...)) // 高于去年
-		return (r.says(at, t.value) || rose) && slices.ContainsFunc(w.Tags, func(tag string) bool { return op != "" && ops[tag] == op })
+		return (r.says(at, t.value) || rose) && slices.ContainsFunc(w.Tags, func(tag string) bool { return op != "" && operators[tag] == string(op) })
 	})
 }
 

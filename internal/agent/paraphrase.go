@@ -100,7 +100,7 @@ func (s sentence) align(plain sentence, added []word, anyMatters bool) (glosses 
 	return glosses, dropped, objections
 }
 
-// phrase returns unknown word i with the rest of the name that it begins: 回头客比例, first-time shoppers.
+// phrase returns unknown word i with the rest of the name that it begins, such as a word for a ratio.
 func (s sentence) phrase(i int) string {
 	joins := func(j int) bool {
 		w := s.at(j)

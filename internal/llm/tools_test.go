@@ -113,3 +113,21 @@ func TestCallsInText(t *testing.T) {
 		}
 	}
 }
+
+func TestExpectedToolsChangeOnlyTheConstraint(t *testing.T) {
+	stops := llmtest.Say(`{"name": "stop", "arguments": {}}`)
+	server := llmtest.New(t, stops, stops)
+	config := server.Config()
+	config.Profile, config.Tools = "llama.cpp", llm.Schema
+	c, call := client(t, config), offer(t, hello[0])
+	for _, call.Expected = range [][]string{nil, {"stop"}} {
+		if _, err := c.Chat(t.Context(), call); err != nil {
+			t.Fatal(err)
+		}
+	}
+	free, narrowed := server.Requests()[0], server.Requests()[1]
+	format := string(fields(t, narrowed)["response_format"])
+	if fmt.Sprint(free.Messages) != fmt.Sprint(narrowed.Messages) || strings.Contains(format, `"find"`) || !strings.Contains(format, `"stop"`) {
+		t.Error(narrowed.Body)
+	}
+}
