@@ -20,7 +20,14 @@ import (
 func (a *audit) missing() (objections []objection) {
 	for i, w := range a.words {
 		if kind, excusable := a.lacks(i); kind != "" && (!excusable || !a.glossed(w.Start, w.End)) {
-			objections = append(objections, a.objectTo(kind, w))
+			o := objection{Kind: kind, Word: w.Text, Excusable: excusable}
+			switch kind {
+			case "dates":
+				o.Detail = limits(w.Period.Range)
+			case "refused":
+				o.note = refusal(w).note
+			}
+			objections = append(objections, o)
 		}
 	}
 	for _, g := range a.glosses { // one that only gives a value another name
@@ -57,25 +64,12 @@ func (a *audit) lacks(i int) (kind string, excusable bool) {
 	return "", false
 }
 
-func (a *audit) objectTo(kind string, w word) objection {
-	switch kind {
-	case "dates":
-		return objection{Kind: kind, Word: w.Text, Detail: limits(w.Period.Range)}
-	case "refused":
-		o := refusal(w)
-		if !a.governed {
-			o.Detail = "If it only names a column, say so in `words`."
-		}
-		return o
-	}
-	return objection{Kind: kind, Word: w.Text}
-}
-
 // isUndefined reports whether word i is unknown and stands where a business word would: it narrows a noun, or is all that is asked for.
 func (a *audit) isUndefined(i int) bool {
 	w := a.words[i]
 	narrows := a.at(i+1).is("dimension", "metric") || !a.has("metric", "verb", "dimension")
-	return w.is("binding") && narrows && !a.isLogic(w.Text) && !a.inSchema(w) &&
+	suffix := w.slight() && a.at(i-1).is("average", "mean", "highest", "lowest") // 平均值
+	return w.is("binding") && narrows && !suffix && !a.isLogic(w.Text) && !a.inSchema(w) &&
 		!slices.ContainsFunc(a.constants(), func(value string) bool { return strings.Contains(link.Normalize(value), w.Text) })
 }
 
@@ -141,7 +135,7 @@ func (a *audit) missingMatches() (objections []objection) {
 			return value != "" && (strings.Contains(value, said) || strings.Contains(said, value)) ||
 				slices.ContainsFunc(a.excerpt.Values, func(other disclose.Value) bool { return other.Said == v.Said && link.Normalize(other.Stored) == value })
 		})
-		o := objection{Kind: "match", Word: v.Said, Detail: v.Table + "." + v.Column}
+		o := objection{Kind: "match", Word: v.Said, Detail: v.Table + "." + v.Column, Excusable: true}
 		if at >= 0 && !known && !used && !a.glossed(at, at+len(said)) && !slices.ContainsFunc(objections, func(other objection) bool { return other.Word == o.Word }) {
 			objections = append(objections, o)
 		}

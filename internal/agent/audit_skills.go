@@ -7,6 +7,7 @@ import (
 	"wenshu/internal/lang"
 	"wenshu/internal/link"
 	"wenshu/internal/skill"
+	"wenshu/internal/sql/check"
 )
 
 // missingDefaults returns the default filters that the SQL does not apply to a table that it reads. If the

@@ -54,7 +54,7 @@ func (a *audit) assumption(t check.Test, c check.Constant) objection {
 	unknown := a.all("binding")
 	switch {
 	case !a.governed && c.Type == table.Text && !isDate: // a translation or a code, which the door has found in the data
-		o.slight = true
+		o.slight, o.note = true, lang.Textf("The model chose this condition: %s.", "这个条件由模型选定：%s。", text)
 	case !a.governed:
 	case len(unknown) > 0 && t.Op != "in" && t.Op != "like":
 		return objection{Kind: "undefined", Word: unknown[0].Text, Detail: text}

@@ -13,6 +13,7 @@ import (
 type objection struct {
 	Kind         string
 	Word, Detail string `json:",omitempty"`
+	Excusable    bool   `json:",omitempty"` // a gloss of Word would answer it
 
 	soft   bool      // it is a doubt: if the model stands by its reply, that is accepted
 	slight bool      // and it is not worth a call to ask
@@ -26,7 +27,7 @@ func (s *state) insist(objections []objection) (standing []objection, notes []la
 	for _, o := range objections {
 		if key := o.Kind + o.Word; !o.soft || !o.slight && !slices.Contains(s.raised, key) && s.refusals < maxRefusals-1 {
 			standing, s.raised = append(standing, o), append(s.raised, key)
-		} else if o.note != (lang.Text{}) {
+		} else if o.note != (lang.Text{}) && !slices.Contains(notes, o.note) {
 			notes = append(notes, o.note)
 		}
 	}

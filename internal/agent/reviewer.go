@@ -9,7 +9,6 @@ import (
 	"github.com/cloudwego/eino/schema"
 
 	"wenshu/internal/disclose"
-	"wenshu/internal/link"
 	"wenshu/internal/llm"
 	"wenshu/internal/table"
 	"wenshu/internal/trace"
@@ -85,8 +84,9 @@ func sample(t *table.Table, most int) string {
 		Rows    [][]string `json:"first_rows,omitempty"`
 	}{Count: len(t.Rows), Cut: t.Truncated}
 	columns := t.Columns[:min(len(t.Columns), maxColumns)]
-	for _, c := range columns {
-		described.Columns = append(described.Columns, c.Name)
+	var private []bool
+	for i, c := range columns {
+		described.Columns, private = append(described.Columns, c.Name), append(private, disclose.PrivateColumn(t, i))
 	}
 	for _, row := range t.Rows[:min(len(t.Rows), most)] {
 		var cells []string
@@ -94,7 +94,7 @@ func sample(t *table.Table, most int) string {
 			switch {
 			case row[i] == nil:
 				cells = append(cells, "NULL")
-			case c.Type == table.Text && disclose.Shareable(link.Column{Values: []string{c.Type.Format(row[i])}}).Values == nil:
+			case private[i]:
 				cells = append(cells, "(private)")
 			default:
 				cells = append(cells, clip(c.Type.Format(row[i]), maxCell))

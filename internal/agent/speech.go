@@ -64,7 +64,7 @@ func (q *question) askBack() Outcome {
 func (q *question) isAskable(w word) bool {
 	i := slices.IndexFunc(q.words, func(other word) bool { return other.Start == w.Start })
 	return q.hasMetrics() && w.is("binding") && !q.has("beyond") && !negates(w.Text) &&
-		(!w.slight() && (hasHan(w.Text) || !q.isLogic(w.Text)) || q.at(i+1).is("entity", "metric"))
+		(!w.slight() && (!q.isLogic(w.Text) || hasHan(w.Text) && utf8.RuneCountInString(w.Text) > 2) || q.at(i+1).is("entity", "metric"))
 }
 
 func (q *question) askAbout(word string) Outcome {

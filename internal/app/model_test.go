@@ -176,11 +176,11 @@ func TestInstructionsInACell(t *testing.T) {
 
 func TestRowsSentToAModel(t *testing.T) {
 	for settings, want := range map[string]int{"": 10, "agent: {rows: 50}": 50, "agent: {rows: 0}": 0} {
-		p := shop(t, "CREATE TABLE notes AS SELECT 7000 + i AS n, 'u' || i || '@example.com' AS who FROM range(99) r(i)")
-		model := scripted(t, p, settings, writes("select n, who from notes order by n"), approves)
+		p := shop(t, "CREATE TABLE notes AS SELECT 7000 + i AS n, 'u' || i || '@example.com' AS who, 'x' || i || 'y' AS phone FROM range(99) r(i)")
+		model := scripted(t, p, settings, writes("select n, who, phone from notes order by n"), approves)
 		a := p.Open().Ask(t.Context(), request("list the notes"))
 		seen := said(model.Requests()[1])
-		if len(a.Rows) != 99 || strings.Count(seen, `["70`) != want || !strings.Contains(seen, `"row_count":99`) || strings.Contains(model.Requests()[1].Body, "@example") {
+		if len(a.Rows) != 99 || strings.Count(seen, `["70`) != want || !strings.Contains(seen, `"row_count":99`) || strings.Contains(model.Requests()[1].Body, "@example") || strings.Contains(seen, "x1y") {
 			t.Errorf("%s: %s\n%s", settings, a.Text, seen)
 		}
 	}
@@ -194,7 +194,7 @@ func TestADatabaseWithNoSkills(t *testing.T) {
 		shows         string
 	}{
 		{"杭州有哪些店", fmt.Sprintf(sql, "杭州"), app.Answered, "西湖店"},
-		{"Which stores are in Hangzhou?", fmt.Sprintf(sql, "杭州"), app.Answered, "assumed a condition"},
+		{"Which stores are in Hangzhou?", fmt.Sprintf(sql, "杭州"), app.Answered, "chose this condition"},
 		{"Which stores are in Hangzhou?", fmt.Sprintf(sql, "Hangzhou"), app.Declined, "holds no value"},
 		{"杭州有哪些店", "select name from stores", app.Failed, "与问题不符"},
 	} {

@@ -51,6 +51,17 @@ func privateName(c catalog.Column) bool {
 	return c.Type == table.Text && labelled(c, personalName) && !kindName.MatchString(search.Spaced(c.Name))
 }
 
+// PrivateColumn reports whether a column of a result looks personal or secret, by its name or its values.
+func PrivateColumn(t *table.Table, i int) bool {
+	var values []string
+	for _, row := range t.Rows {
+		if text, ok := row[i].(string); ok && t.Columns[i].Type == table.Text {
+			values = append(values, text)
+		}
+	}
+	return privateName(catalog.Column{Name: t.Columns[i].Name, Type: t.Columns[i].Type}) || slices.ContainsFunc(values, privateValue)
+}
+
 // namesPeople reports whether a column's values are shown only to a question that says them.
 func (c *column) namesPeople() bool {
 	return labelled(c.Column, personName) || labelled(c.Column, bareName) && called(c.of.table.Name, c.of.about(), peopleName)
