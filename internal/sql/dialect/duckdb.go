@@ -25,6 +25,7 @@ func DuckDB() *Dialect {
 		qualify semi show struct summarize try_cast unpack unpivot`)
 
 	d.define(product, map[string]string{"/": "{0} / {1}"})
+	d.each(sum, "$ days", "{0} $ CAST({1} AS integer)", "+ -") // its differences and parts of dates are BIGINT
 	d.each(atom, "$", "$({all})", "trim year isoyear quarter month week isodow hour minute second day regexp_extract")
 	d.each(atom, "trunc date $", "date_trunc('$', {0})::date", "year quarter month week")
 	d.each(atom, "$", "$({distinct}{0}){rows}", "avg stddev_samp")
