@@ -131,7 +131,7 @@ func (a *audit) asksDimension(t check.Test) bool {
 		}
 		for _, m := range a.Model.Metrics {
 			for _, own := range m.Defaults {
-				if own.Dimension == d {
+				if own.Dimension == d && subset(d.Stored(own.Values...), a.chosen(t, d)) { // a part of a default is another filter
 					asked = append(asked, own.Values...)
 				}
 			}

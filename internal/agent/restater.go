@@ -93,5 +93,5 @@ func (s *state) say(ctx context.Context, task, text string) (string, error) {
 }
 
 func (s *state) acceptReading(p *paraphrase, r reading) {
-	s.outcome = Outcome{Plan: r.plan, Notes: r.notes, Recipe: s.recipe(paraphrased, p, nil, "")}
+	s.outcome = Outcome{Plan: r.plan, Notes: r.notes, Recipe: s.recipe(paraphrased, p, p.Words, "")}
 }
