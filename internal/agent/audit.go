@@ -19,8 +19,8 @@ import (
 
 // audit holds free SQL up to a question, as review does a plan. What the question names must be
 // among what the SQL uses (audit_missing.go), as must the skills' filters (audit_skills.go), and
-// what the SQL tests must have been asked for
-// (audit_unasked.go). SQL has many layouts, so how the parts combine is left to the reviewer.
+// what the SQL tests must have been asked for (audit_unasked.go). SQL has many layouts, so how
+// the parts combine is left to the reviewer.
 type audit struct {
 	*question
 	uses    check.Uses
@@ -28,6 +28,7 @@ type audit struct {
 	meant   sentence         // what the glosses say that their phrases mean
 	excerpt disclose.Excerpt // with the stored values that the question's text matches
 	before  check.Uses       // of the last turn's SQL
+	defined []string         // the literals of the definitions that the question leans on
 
 	// The SQL reads a table that has metrics, so the skills say what words mean. Otherwise
 	// the model is the only judge of that, and a word that code matched may be a coincidence.
@@ -44,6 +45,7 @@ func (s *state) newAudit(ctx context.Context, glosses []gloss, uses check.Uses) 
 		}
 	}
 	a.meant = s.read(strings.Join(meanings, " ; "))
+	a.defined = a.definedLiterals()
 	a.governed = slices.ContainsFunc(s.Model.Metrics, func(m *skill.Metric) bool { return m.Table != nil && a.reads(m.Table) }) ||
 		slices.ContainsFunc(s.Model.Dimensions, func(d *skill.Dimension) bool { return s.hasMetrics() && a.reads(d.Entity) })
 	if sql := s.lastSQL(); sql != "" {
@@ -66,7 +68,7 @@ func (a *audit) glossed(start, end int) bool {
 func (a *audit) notes(known figure.Known) (notes []lang.Text) {
 	for _, g := range a.glosses {
 		if a.fit(g.Means, maxHint, known) == "" {
-			notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(g.Said)))
+			notes = append(notes, decided(g.Said))
 		} else {
 			notes = append(notes, g.note())
 		}
@@ -179,11 +181,10 @@ func (a *audit) testsOn(d *skill.Dimension) (tests []check.Test, plain bool) {
 
 // chosen returns the stored values of d that a test lets through, as far as they are known.
 func (a *audit) chosen(t check.Test, d *skill.Dimension) []string {
-	all := d.Stored(a.Linker.Values(d)...)
 	if t.Op == "in" && !t.Negated {
 		return valuesOf(t)
 	}
-	return slices.DeleteFunc(all, func(value string) bool { return passes(t, value) == t.Negated })
+	return slices.DeleteFunc(d.Stored(a.Linker.Values(d)...), func(value string) bool { return passes(t, value) == t.Negated })
 }
 
 // passes reports whether a value meets a test, were it not negated. A pattern is taken as the text in it.

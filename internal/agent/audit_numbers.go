@@ -56,7 +56,7 @@ func (a *audit) spells(written, said decimal.Decimal) bool {
 	if fraction := said.Shift(-2); (a.has("percent", "percentof", "beyond") || a.meant.has("percent")) && (written.Equal(fraction) || written.Sub(one).Abs().Equal(fraction)) {
 		return true
 	}
-	return slices.ContainsFunc(a.defined(), func(literal string) bool {
+	return slices.ContainsFunc(a.defined, func(literal string) bool {
 		factor := number(literal)
 		return isPowerOfTen(factor) && (written.Equal(said.Mul(factor)) || said.Equal(written.Mul(factor)))
 	})

@@ -100,11 +100,13 @@ func (a *audit) hasPeriod(i int) bool {
 	p := *w.Period
 	start, end := a.bounded(p)
 	for _, other := range a.all("period") {
-		if joined, err := a.Calendar.Resolve(other.Text+w.Text, a.Now); err == nil && p.Floating && other.Start < w.Start { // 去年的2月和3月
+		if !p.Floating || other.Start >= w.Start {
+			continue
+		}
+		if joined, err := a.Calendar.Resolve(other.Text+w.Text, a.Now); err == nil { // 去年的2月和3月
 			p = joined
-			if s, e := a.bounded(p); s || e {
-				start, end = start || s, end || e
-			}
+			s, e := a.bounded(p)
+			start, end = start || s, end || e
 		}
 	}
 	for _, other := range a.all("period") {

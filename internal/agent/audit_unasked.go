@@ -19,15 +19,14 @@ func (a *audit) unasked() (objections []objection) {
 	if a.uses.Tables == nil || a.uses.Dictates {
 		return []objection{{Kind: "dictated"}}
 	}
-	defined := a.defined()
 	for _, t := range a.uses.Tests {
-		values := slices.DeleteFunc(slices.Clone(t.Values), func(c check.Constant) bool { return slices.Contains(defined, c.Value) || a.asksValue(t, c) })
+		values := slices.DeleteFunc(slices.Clone(t.Values), func(c check.Constant) bool { return slices.Contains(a.defined, c.Value) || a.asksValue(t, c) })
 		if len(values) > 0 && !a.asksDimension(t) {
 			objections = append(objections, a.assumption(t, values[0]))
 		}
 	}
 	for _, c := range a.uses.Constants {
-		if c.Type.Numeric() && !slices.Contains(defined, c.Value) && !a.isMeasure(c) && !a.says(c.Value, a.meant) {
+		if c.Type.Numeric() && !slices.Contains(a.defined, c.Value) && !a.isMeasure(c) && !a.says(c.Value, a.meant) {
 			objections = append(objections, objection{Kind: "constant", Word: c.Value})
 		}
 	}
@@ -64,8 +63,7 @@ func (a *audit) assumption(t check.Test, c check.Constant) objection {
 	return o
 }
 
-// defined returns the literals of the definitions that the question leans on.
-func (a *audit) defined() (literals []string) {
+func (a *audit) definedLiterals() (literals []string) {
 	var exprs []ast.Expr
 	for _, t := range a.Model.Tables {
 		if a.reads(t) {

@@ -22,6 +22,11 @@ func (g gloss) note() lang.Text {
 	return lang.Textf("The model took %q to mean %q.", "模型把“%s”理解为“%s”。", printable(g.Said), printable(g.Means))
 }
 
+// decided is the note for a phrase whose meaning the model chose, where that meaning cannot be shown.
+func decided(phrase string) lang.Text {
+	return lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(phrase))
+}
+
 // restate returns the question with the glosses in place of their phrases, and those that it used.
 // A gloss that is empty, or of something that was not said, has no effect.
 func (q *question) restate(glosses []gloss) (text string, used []gloss, objections []objection) {

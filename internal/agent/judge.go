@@ -148,7 +148,7 @@ func (q *question) notes(glosses []gloss, quoted, ignored []word) (notes []lang.
 		notes = append(notes, lang.Textf("The model took %s to make no difference to the query.", "模型认为%s不影响查询。", quote(ignored)))
 	}
 	if notes == nil && q.unclear != "" {
-		notes = append(notes, lang.Textf("The model decided what %q means here.", "“%s”在这里的意思由模型判断。", printable(q.unclear)))
+		notes = append(notes, decided(q.unclear))
 	}
 	return notes
 }

@@ -84,12 +84,12 @@ func (t *turn) prepare(ctx context.Context, preferred, sql string, keep func(*qu
 		return nil, err
 	}
 	r := &reader{door: t.door, user: t.User, source: cmp.Or(preferred, t.project.Sources[0].Name), now: t.Now, free: true}
-	uses, err := t.door.Uses(ctx, r.request(tree, 0))
+	shape, err := t.door.Describe(ctx, r.request(tree, 0))
 	for _, s := range t.project.Sources {
 		if other := *r; fault.Is(err, fault.UnknownTable) && s.Name != r.source {
 			other.source = s.Name
-			if found, failed := t.door.Uses(ctx, other.request(tree, 0)); !fault.Is(failed, fault.UnknownTable, fault.Denied) {
-				r, uses, err = &other, found, failed
+			if found, failed := t.door.Describe(ctx, other.request(tree, 0)); !fault.Is(failed, fault.UnknownTable, fault.Denied) {
+				r, shape, err = &other, found, failed
 			}
 		}
 	}
@@ -98,7 +98,7 @@ func (t *turn) prepare(ctx context.Context, preferred, sql string, keep func(*qu
 	}
 	settle := func() { t.waited, r.waited = t.waited+r.waited, 0 }
 	return &agent.Statement{
-		Uses: uses,
+		Uses: shape.Uses,
 		Review: func(ctx context.Context) ([]check.Finding, error) {
 			defer settle()
 			return r.review(ctx, tree)

@@ -44,9 +44,3 @@ func (d *Door) Describe(ctx context.Context, r Request) (Shape, error) {
 	}
 	return Shape{bound.Columns, bound.Tables, p.approved.Scope, bound.Origins(), check.UsesOf(bound)}, nil
 }
-
-// Uses returns what a query reads and tests, without running it.
-func (d *Door) Uses(ctx context.Context, r Request) (check.Uses, error) {
-	shape, err := d.Describe(ctx, r)
-	return shape.Uses, err
-}
